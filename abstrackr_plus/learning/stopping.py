@@ -1,0 +1,116 @@
+"""Whether screening may stop, and how many relevant citations may be left.
+
+The conservative rule is the hypergeometric test of Callaghan and Müller-Hansen (2020). The calibrated rule
+is after their biased urn, with a closed form in place of Wallenius' distribution.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+from math import floor
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+RULES = ("conservative", "calibrated")
+DEFAULT_TARGET = 0.95
+SIGNIFICANCE = 0.05
+CALIBRATED_BIAS = 3.5
+ESTIMATE_BIAS = 3.0
+
+
+@dataclass(frozen=True)
+class Urn:
+    """Screening so far, seen as draws from an urn that still holds the unread citations."""
+
+    draws: NDArray[np.bool_]  # in the order served; true unless the citation proved irrelevant
+    found: int  # every inclusion, drawn or not
+    unread: int
+
+    @cached_property
+    def windows(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Return the relevant counts and sizes of the trailing windows that can give the smallest chance.
+
+        Of the windows with the same number of relevant citations, that is the longest.
+        """
+        sizes = np.append(np.flatnonzero(self.draws[::-1]), len(self.draws))
+        return np.arange(len(sizes)), sizes
+
+    def shortfall(self, target: float) -> int:
+        """Return the fewest unread relevant citations that would put recall below the target."""
+        return floor(self.found / target + 1e-9) + 1 - self.found
+
+
+def p_value(urn: Urn, rule: str = "conservative", target: float = DEFAULT_TARGET) -> float:
+    """Return the chance of having found so few lately, if recall were still below the target."""
+    left = urn.shortfall(target)
+    if rule == "calibrated":
+        return biased_chance(urn, left, CALIBRATED_BIAS)
+    return chance(urn, left)
+
+
+def chance(urn: Urn, left: int) -> float:
+    """Return the smallest chance, over trailing windows, of so few relevant draws with `left` still unread."""
+    from scipy.stats import hypergeom
+
+    if left > urn.unread:
+        return 0.0
+    relevant, sizes = urn.windows
+    if urn.unread == 0 or sizes[-1] == 0:
+        return 1.0
+    return float(hypergeom.cdf(relevant, urn.unread + sizes, relevant + left, sizes).min())
+
+
+def biased_chance(urn: Urn, left: int, bias: float) -> float:
+    """Return `chance` for an urn in which a relevant citation is `bias` times as likely to be drawn.
+
+    If a share q of the irrelevant citations outlasts a window, a relevant one does with chance q ** bias.
+    """
+    from scipy.special import bdtr
+
+    if left > urn.unread:
+        return 0.0
+    relevant, sizes = urn.windows
+    irrelevant_left = urn.unread - left + 1
+    outlasting = irrelevant_left / (irrelevant_left + sizes - relevant)
+    return float(bdtr(relevant, relevant + left, 1 - outlasting**bias).min())
+
+
+def most_left(urn: Urn) -> int:
+    """Return the most relevant citations that the conservative test cannot rule out among the unread."""
+    counts = range(1, urn.unread + 1)
+    return bisect_left(counts, True, key=lambda left: chance(urn, left) < SIGNIFICANCE)
+
+
+def likely_left(urn: Urn, *, ranked: bool = True) -> int:
+    """Return a middle estimate of the relevant citations among the unread."""
+    bias = ESTIMATE_BIAS if ranked else 1.0
+    counts = range(1, urn.unread + 1)
+    return bisect_left(counts, True, key=lambda left: biased_chance(urn, left, bias) < 0.3)
+
+
+def replay_stops(
+    labels: ArrayLike, target: float = DEFAULT_TARGET, drawn: ArrayLike | None = None
+) -> dict[str, int | None]:
+    """Return, for each rule, how many citations had been read when it first allowed a stop.
+
+    `labels` are in screening order, and `drawn` is false for those picked by hand or by uncertainty.
+    None means that the rule allowed no stop before the end.
+    """
+    relevant = np.asarray(labels, dtype=bool)
+    counted = np.ones_like(relevant) if drawn is None else np.asarray(drawn, dtype=bool)
+    return {rule: first_stop(relevant, counted, rule, target) for rule in RULES}
+
+
+def first_stop(labels: NDArray[np.bool_], drawn: NDArray[np.bool_], rule: str, target: float) -> int | None:
+    def allowed(read: int) -> bool:
+        urn = Urn(labels[:read][drawn[:read]], int(labels[:read].sum()), len(labels) - read)
+        return p_value(urn, rule, target) < SIGNIFICANCE
+
+    # The p-value only falls between one relevant citation and the next, so each gap is tested at its end.
+    start = 1
+    for end in np.append(np.flatnonzero(labels[:-1]), len(labels) - 1).tolist():
+        if end >= start and allowed(end):
+            return start + bisect_left(range(start, end), True, key=allowed)
+        start = end + 1
+    return None
