@@ -25,6 +25,11 @@ class Record:
     # Screener's name to "relevant", "borderline" or "irrelevant"; read only when asked for.
     decisions: dict[str, str] = field(default_factory=dict, compare=False)
 
+    @property
+    def needs_fetching(self) -> bool:
+        """Whether this is only a PubMed ID, as every record of an ID list is."""
+        return bool(self.pmid) and not self.title and not self.abstract
+
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
@@ -32,3 +37,6 @@ class Skipped:
 
     line: int
     reason: str
+
+    def __str__(self) -> str:
+        return f"Line {self.line}: {self.reason}"

@@ -1,0 +1,104 @@
+"""Screening decisions that other tools, or people, left in a file."""
+
+import re
+from collections.abc import Sequence
+
+from .errors import UnreadableFile
+from .record import Record
+from .tables import Table, column_key
+
+RELEVANT, BORDERLINE, IRRELEVANT = "relevant", "borderline", "irrelevant"
+DECISION_PREFIX = "decision: "
+"""Our own exports name a reviewer's column so, and are read back by it."""
+
+_WORDS = {
+    **dict.fromkeys(("1", "relevant", "include", "included", "yes", "y", "i", "true", "accept"), RELEVANT),
+    **dict.fromkeys(("borderline", "maybe", "unsure", "unclear", "uncertain", "?"), BORDERLINE),
+    **dict.fromkeys(("0", "-1", "irrelevant", "not relevant", "exclude", "excluded"), IRRELEVANT),
+    **dict.fromkeys(("no", "n", "e", "false", "reject"), IRRELEVANT),
+    **dict.fromkeys(("", "-", "na", "n/a", "nan", "null", "none", "undecided", "unscreened", "pending"), ""),
+    **dict.fromkeys(("conflict", "not_screened", "duplicate"), ""),
+}
+_ABSTRACKR = _WORDS | {"0": BORDERLINE, "o": "", "x": ""}
+_ASREVIEW = _WORDS | {"-1": ""}
+_ASREVIEW_COLUMNS = ("asreviewlabel", "included", "labelincluded", "finalincluded")
+_ABSTRACKR_OTHER = re.compile(r"labeled_at|.* notes \(", re.I)
+_RAYYAN = re.compile(r"RAYYAN-INCLUSION: *\{([^{}]*)\}(?: *\| *)?")
+_RAYYAN_VOTE = re.compile(r'"([^"]+)" *=> *"(\w+)"')
+_RAYYAN_REMARKS = re.compile(r"(?:RAYYAN-(?:LABELS|EXCLUSION-REASONS)|USER-NOTES):.*")
+_ASREVIEW_NOTE = re.compile(r"ASReview_(relevant|irrelevant|not_seen)")
+
+
+def read_label(text: str) -> str | None:
+    """ "relevant", "borderline" or "irrelevant"; "" for no decision, and None for a word that we do not know."""
+    return _WORDS.get(_word(text))
+
+
+def take_noted_decisions(record: Record) -> dict[str, str]:
+    """Take Rayyan's and ASReview's decisions out of the notes, where they would unblind whoever screens."""
+    if "RAYYAN-" not in record.notes and "ASReview_" not in record.notes:
+        return {}
+    votes = _RAYYAN_VOTE.findall(" ".join(_RAYYAN.findall(record.notes)))
+    votes += [("ASReview", word) for word in _ASREVIEW_NOTE.findall(record.notes)]
+    rest = _ASREVIEW_NOTE.sub("", _RAYYAN_REMARKS.sub("", _RAYYAN.sub("", record.notes)))
+    record.notes = "\n".join(text for line in rest.split("\n") if (text := line.strip(" |;")))
+    return {name: label for name, word in votes if (label := read_label(word))}
+
+
+def is_abstrackr_export(table: Table) -> bool:
+    return {"internalid", "consensus"} <= {column_key(column) for column in table.columns}
+
+
+class DecisionColumns:
+    """Reads each screener's decision from a row: from the `named` columns, or else from those that we know."""
+
+    def __init__(self, table: Table, named: Sequence[str] = ()) -> None:
+        self.words = _ABSTRACKR if is_abstrackr_export(table) else _WORDS
+        self.numbers_seen: set[tuple[str, str]] = set()
+        self.consensus: int | None = None
+        keys = [column_key(column) for column in table.columns]
+        if named:
+            self.screeners = {name: table.position(name) for name in named}
+        elif self.words is _ABSTRACKR:
+            self.consensus = keys.index("consensus")
+            later = list(enumerate(table.columns))[self.consensus + 1 :]
+            self.screeners = {name: at for at, name in later if not _ABSTRACKR_OTHER.match(name)}
+        elif key := next((key for key in _ASREVIEW_COLUMNS if key in keys), None):
+            self.words = _ASREVIEW
+            by_asreview = any(key.startswith("asreview") for key in keys)
+            self.screeners = {"ASReview" if by_asreview else table.columns[keys.index(key)]: keys.index(key)}
+        else:
+            self.screeners = {
+                name[len(DECISION_PREFIX) :]: at
+                for at, name in enumerate(table.columns)
+                if name.lower().startswith(DECISION_PREFIX)
+            }
+
+    def read(self, line: int, cells: list[str]) -> dict[str, str]:
+        labels = {name: self._label(line, name, cells[at]) for name, at in self.screeners.items()}
+        # Abstrackr's consensus is the team's last word, so it stands in for a disagreement that it settled.
+        if self.consensus is not None:
+            agreed = self._label(line, "consensus", cells[self.consensus])
+            if agreed and set(labels.values()) - {""} != {agreed}:
+                return {"Consensus": agreed}
+        return {name: label for name, label in labels.items() if label}
+
+    def _label(self, line: int, column: str, cell: str) -> str:
+        word = _word(cell)
+        if word not in self.words:
+            raise UnreadableFile(
+                f"Line {line}: “{cell[:40]}” in the column “{column}” is not a decision. "
+                "Use include, maybe or exclude, or 1 and 0, and leave the cell empty for none."
+            )
+        if self.words is _WORDS and word in ("0", "-1"):
+            self.numbers_seen.add((column, word))
+            if {(column, "0"), (column, "-1")} <= self.numbers_seen:
+                raise UnreadableFile(
+                    f"Line {line}: the column “{column}” holds both 0 and -1, which tools use differently. "
+                    "Replace the numbers with include, maybe and exclude."
+                )
+        return self.words[word]
+
+
+def _word(text: str) -> str:
+    return re.sub(r"[.,]0*$", "", text.strip().casefold().replace("−", "-"))

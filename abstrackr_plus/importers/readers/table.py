@@ -1,0 +1,159 @@
+"""Citations in a table: which column holds which field, in the words of the vendors that we know."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+from ..cleaning import FIELDS, GROUP_AUTHOR, build_record, page_range
+from ..decisions import DecisionColumns, is_abstrackr_export
+from ..delimited import Row
+from ..errors import MappingNeeded, UnreadableFile
+from ..record import Record, Skipped
+from ..tables import Table, column_key
+from . import web_of_science
+
+# Headers as column_key leaves them. Of several, the first that holds anything in a row is used.
+_HEADERS = {
+    "source_id": "sourceid id recordid key referenceid refid recordnumber covidence eid pui utuniquewosid",
+    "title": "title articletitle documenttitle primarytitle titleprimary itemtitle papertitle titles ti t1",
+    "abstract": "abstract abstractnote abstracttext abstracts notesabstract ab n2 originalabstract",
+    "authors": "authors author authornames authorsprimary firstauthors authorfullnames au a1",
+    "journal": "journal journalname journaltitle sourcetitle publicationtitle journalbook periodicalfull "
+    "secondarytitle periodicalabbrev pubtitle publication jf jo t2 so source",
+    "year": "year publicationyear publishedyear pubyear yearpublished py yr y1 publicationdate "
+    "dateofpublication pubdate date",
+    "volume": "volume vol journalvolume vl",
+    "issue": "issue journalissue is",
+    "pages": "pages pagination startpage firstpage pagestart sp",
+    "last_page": "endpage lastpage pageend otherpages ep",
+    "doi": "doi itemdoi digitalobjectidentifier do",
+    "pmid": "pmid pubmedid medlinepmid pmids pubmedids pubmed",
+    "keywords": "keywords keyword authorkeywords indexkeywords keywordsplus meshterms mesh meshheadings "
+    "manualtags automatictags kw emtreedrugindextermsmajorfocus emtreedrugindexterms "
+    "emtreemedicalindextermsmajorfocus emtreemedicalindexterms",
+    "publication_types": "publicationtypes documenttype publicationtype",
+    "language": "language articlelanguage languageoforiginaldocument la",
+    "url": "url link links fulltextlink ur",
+    "notes": "notes note",
+}
+_OLD_PUBMED = {
+    "authors": "description",
+    "year": "shortdetails",
+    "pmid": "entrezuid",
+    "journal": "shortdetails",
+}
+KNOWN_HEADERS = [*" ".join(_HEADERS.values()).split(), *web_of_science.TAGS]
+
+_QUOTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+_ENDS_IN_INITIALS = re.compile(r"\S (?:[A-ZÀ-Þ][.-]{0,2}){1,4}(?: \w{2,3}\.?)?$")
+_RUN_TOGETHER = re.compile(r"(?<=[A-Z]\.)(?=[A-Z][a-z'])")
+_ABSTRACKR_DIVIDER = "citations that are not yet labeled"
+
+
+def layout_name(table: Table) -> str:
+    if is_abstrackr_export(table):
+        return "Abstrackr label export"
+    return "Web of Science tab-delimited" if _is_web_of_science(table) else table.format
+
+
+def find_columns(table: Table, mapping: Mapping[str, str] | None) -> dict[str, list[int]]:
+    """The positions of each field's columns."""
+    if mapping:
+        if unknown := sorted(set(mapping) - set(FIELDS)):
+            raise UnreadableFile(f"“{unknown[0]}” is not a field. Choose from: {', '.join(FIELDS)}.")
+        columns = {field: [table.position(name)] for field, name in mapping.items() if name}
+        if not columns.keys() & {"title", "abstract", "doi", "pmid"}:
+            raise UnreadableFile("Say which column holds the title, the abstract, the DOI or the PubMed ID.")
+        return columns
+    keys = [column_key(column) for column in table.columns]
+    headers = _HEADERS | _OLD_PUBMED if "entrezuid" in keys else _HEADERS
+    columns = {
+        field: found
+        for field, names in headers.items()
+        if (found := [keys.index(name) for name in names.split() if name in keys])
+    }
+    if "title" in columns or ("pmid" in columns and len(columns) == len(keys)):
+        return columns
+    if not columns and not (table.regular and len(keys) > 1):
+        raise UnreadableFile(
+            "This is not a citation format that can be read. Export the search as RIS, PubMed, EndNote, "
+            "BibTeX, Web of Science, CSV or XLSX."
+        )
+    rows = islice((row for row in table.rows if isinstance(row, Row)), 5)
+    raise MappingNeeded(table.columns, [[cell[:300] for cell in row.cells] for row in rows])
+
+
+def read(
+    table: Table, columns: dict[str, list[int]], decisions: DecisionColumns | None, keep_blank: bool = False
+) -> Iterator[Record | Skipped]:
+    by_tag = _is_web_of_science(table)
+    for row in table.rows:
+        if isinstance(row, Skipped):
+            yield row
+        elif not row.cells[0].lower().startswith(_ABSTRACKR_DIVIDER):
+            if by_tag:
+                tags = {name.upper(): [cell] for name, cell in zip(table.columns, row.cells, strict=True)}
+                fields = web_of_science.fields(tags)
+            else:
+                fields = _fields(row.cells, columns)
+            record = build_record(row.line, fields, keep_blank=keep_blank)
+            if decisions and isinstance(record, Record):
+                record.decisions = decisions.read(row.line, row.cells)
+            yield record
+
+
+def separate_authors(cell: str) -> str:
+    """Put `;` between names, however the cell separates them."""
+    if ";" in cell:
+        return cell
+    if cell.startswith(("['", '["')):
+        return _python_list(cell)
+    text = " ".join(cell.split())
+    if " and " in text and not GROUP_AUTHOR.search(text.split(" and ")[0]):
+        return ";".join(map(_separate_at_commas, text.split(" and ")))
+    return ";".join(map(_separate_at_commas, cell.split("\n")))
+
+
+def separate_keywords(cell: str) -> str:
+    if ";" in cell or "\n" in cell:
+        return cell
+    return _python_list(cell) if cell.startswith(("['", '["')) else re.sub(r"\||,(?![^(),]*\))", ";", cell)
+
+
+def _separate_at_commas(text: str) -> str:
+    parts = [part.strip() for part in text.split(",") if part.strip()]
+    if len(parts) == 1:
+        return _RUN_TOGETHER.sub(";", text) if _ENDS_IN_INITIALS.search(text) else text
+    if parts and _ENDS_IN_INITIALS.search(parts[0]):  # Griffin DK, Larkin DM.
+        return ";".join(parts) if parts[0].endswith(".") else ";".join(parts).removesuffix(".")
+    if len(parts) > 2 and all(" " in part for part in parts):  # Ann Lee, Bo Chen, Cy Diaz
+        return ";".join(parts)
+    if len(parts) > 2 and len(parts) % 2 == 0:  # Lee, A., Chen, B.
+        return ";".join(f"{surname}, {given}" for surname, given in zip(parts[::2], parts[1::2], strict=True))
+    return text
+
+
+def _python_list(cell: str) -> str:
+    return ";".join(single or double for single, double in _QUOTED_ITEM.findall(cell))
+
+
+def _fields(cells: list[str], columns: dict[str, list[int]]) -> dict[str, str]:
+    fields = {}
+    for field, positions in columns.items():
+        for position in positions:
+            if cells[position]:
+                fields[field] = cells[position]
+                break
+    if "authors" in fields:
+        fields["authors"] = separate_authors(fields["authors"])
+    if "keywords" in fields:
+        fields["keywords"] = ";".join([separate_keywords(cells[at]) for at in columns["keywords"]])
+    if "last_page" in fields:
+        fields["pages"] = page_range(fields.get("pages", ""), fields.pop("last_page"))
+    if "journal" in fields and columns["journal"] == columns.get("year"):  # "PLoS One.  2010"
+        fields["journal"] = fields["journal"].rstrip("0123456789").rstrip(". ")
+    return fields
+
+
+def _is_web_of_science(table: Table) -> bool:
+    return {"PT", "TI", "SO", "UT"} <= {column.upper() for column in table.columns}
