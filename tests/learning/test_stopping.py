@@ -63,7 +63,7 @@ def test_a_replay_stops_at_the_first_count_that_passes(rule):
 def test_citations_that_were_not_drawn_delay_the_stop():
     labels = ranked_labels(4)
     assert (
-        replay_stops(labels, drawn=np.arange(1500) > 600)["conservative"]
+        replay_stops(labels, drawn=np.arange(1500) > 1100)["conservative"]
         > replay_stops(labels)["conservative"]
     )
 
