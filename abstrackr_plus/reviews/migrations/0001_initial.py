@@ -1,3 +1,4 @@
+import abstrackr_plus.reviews.models.imports
 import abstrackr_plus.reviews.models.team
 import django.core.validators
 import django.db.models.deletion
@@ -15,6 +16,56 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Citation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("source_id", models.TextField(blank=True)),
+                ("title", models.TextField(blank=True)),
+                ("abstract", models.TextField(blank=True)),
+                ("authors", models.JSONField(default=list)),
+                ("journal", models.TextField(blank=True)),
+                ("year", models.PositiveSmallIntegerField(null=True)),
+                ("volume", models.TextField(blank=True)),
+                ("issue", models.TextField(blank=True)),
+                ("pages", models.TextField(blank=True)),
+                ("doi", models.TextField(blank=True)),
+                ("pmid", models.TextField(blank=True)),
+                ("keywords", models.JSONField(default=list)),
+                ("publication_types", models.JSONField(default=list)),
+                ("language", models.TextField(blank=True)),
+                ("url", models.TextField(blank=True)),
+                ("notes", models.TextField(blank=True)),
+                (
+                    "design",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("trial", "Randomised trial"),
+                            ("review", "Systematic review"),
+                            ("other", "Other design"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("design_score", models.FloatField(null=True)),
+                (
+                    "duplicate_of",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="duplicates",
+                        to="reviews.citation",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="Criteria",
             fields=[
@@ -66,9 +117,28 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("finished_at", models.DateTimeField(editable=False, null=True)),
                 ("name", models.TextField()),
+                (
+                    "file",
+                    models.FileField(blank=True, upload_to=abstrackr_plus.reviews.models.imports.upload_path),
+                ),
                 ("database", models.CharField(blank=True, max_length=200)),
                 ("search_date", models.DateField(blank=True, null=True)),
-                ("search_string", models.TextField(blank=True)),
+                ("search_string", models.TextField(blank=True, max_length=200000)),
+                ("with_decisions", models.BooleanField(default=False)),
+                ("known_relevant", models.BooleanField(default=False)),
+                ("needs_mapping", models.BooleanField(default=False)),
+                ("mapping", models.JSONField(blank=True, default=dict)),
+                ("decision_columns", models.JSONField(blank=True, default=list)),
+                ("turn", models.PositiveIntegerField(editable=False, null=True)),
+                ("admitted_at", models.DateTimeField(editable=False, null=True)),
+                ("undone_at", models.DateTimeField(editable=False, null=True)),
+                ("format", models.CharField(blank=True, max_length=100)),
+                ("seen", models.PositiveIntegerField(default=0)),
+                ("skipped_count", models.PositiveIntegerField(default=0)),
+                ("merged_count", models.PositiveIntegerField(default=0)),
+                ("doubtful_count", models.PositiveIntegerField(default=0)),
+                ("without_abstract", models.PositiveIntegerField(default=0)),
+                ("decision_count", models.PositiveIntegerField(default=0)),
             ],
             options={
                 "abstract": False,
@@ -157,70 +227,28 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Citation",
+            name="BorrowedFields",
             fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("source_id", models.TextField(blank=True)),
-                ("title", models.TextField(blank=True)),
-                ("abstract", models.TextField(blank=True)),
-                ("authors", models.JSONField(default=list)),
-                ("journal", models.TextField(blank=True)),
-                ("year", models.PositiveSmallIntegerField(null=True)),
-                ("volume", models.TextField(blank=True)),
-                ("issue", models.TextField(blank=True)),
-                ("pages", models.TextField(blank=True)),
-                ("doi", models.TextField(blank=True)),
-                ("pmid", models.TextField(blank=True)),
-                ("keywords", models.JSONField(default=list)),
-                ("publication_types", models.JSONField(default=list)),
-                ("language", models.TextField(blank=True)),
-                ("url", models.TextField(blank=True)),
-                ("notes", models.TextField(blank=True)),
-                (
-                    "design",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("trial", "Randomised trial"),
-                            ("review", "Systematic review"),
-                            ("other", "Other design"),
-                        ],
-                        max_length=8,
-                    ),
-                ),
-                ("design_score", models.FloatField(null=True)),
-                (
-                    "duplicate_of",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="duplicates",
+                    "citation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="borrowed",
+                        serialize=False,
                         to="reviews.citation",
                     ),
                 ),
-                (
-                    "imported_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="citations",
-                        to="reviews.import",
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="citations",
-                        to="reviews.review",
-                    ),
-                ),
+                ("own", models.JSONField()),
+                ("taken", models.JSONField()),
             ],
+        ),
+        migrations.AddField(
+            model_name="citation",
+            name="imported_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="citations", to="reviews.import"
+            ),
         ),
         migrations.CreateModel(
             name="Member",
@@ -297,6 +325,101 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["id"],
+            },
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="member",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="reviews.member",
+            ),
+        ),
+        migrations.CreateModel(
+            name="PendingDecision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("screener", models.TextField()),
+                (
+                    "label",
+                    models.CharField(
+                        choices=[
+                            ("relevant", "Relevant"),
+                            ("borderline", "Borderline"),
+                            ("irrelevant", "Irrelevant"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "citation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pending_decisions",
+                        to="reviews.import",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PubmedFill",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        editable=False,
+                        max_length=8,
+                    ),
+                ),
+                ("requested", models.BooleanField(default=True, editable=False)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("claim", models.UUIDField(editable=False, null=True)),
+                ("claimed_until", models.DateTimeField(editable=False, null=True)),
+                ("progress", models.FloatField(default=0, editable=False)),
+                ("error", models.TextField(blank=True, editable=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("finished_at", models.DateTimeField(editable=False, null=True)),
+                ("last_citation_id", models.BigIntegerField(default=0)),
+                ("looked_up", models.PositiveIntegerField(default=0)),
+                ("not_found", models.PositiveIntegerField(default=0)),
+                ("abstracts_filled", models.PositiveIntegerField(default=0)),
+                ("keywords_filled", models.PositiveIntegerField(default=0)),
+                (
+                    "source",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="fill", to="reviews.import"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
@@ -410,6 +533,37 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Pair",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("different", models.BooleanField(default=False)),
+                (
+                    "earlier",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "later",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="pairs", to="reviews.review"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Note",
             fields=[
                 (
@@ -466,6 +620,50 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Merge",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "citation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="merge",
+                        to="reviews.citation",
+                    ),
+                ),
+                (
+                    "into",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="reviews.member",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="merges",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Invitation",
             fields=[
                 (
@@ -483,6 +681,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 (
                     "expires_at",
                     models.DateTimeField(
@@ -692,6 +891,37 @@ class Migration(migrations.Migration):
                 related_name="criteria_versions",
                 to="reviews.review",
             ),
+        ),
+        migrations.AddField(
+            model_name="citation",
+            name="review",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="citations", to="reviews.review"
+            ),
+        ),
+        migrations.CreateModel(
+            name="SkippedRecord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("line", models.PositiveIntegerField()),
+                ("reason", models.TextField()),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="skipped",
+                        to="reviews.import",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Standing",
