@@ -593,7 +593,7 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="%(class)ss",
+                        related_name="+",
                         to="reviews.citation",
                     ),
                 ),
@@ -829,7 +829,7 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="%(class)ss",
+                        related_name="+",
                         to="reviews.citation",
                     ),
                 ),
@@ -1169,7 +1169,7 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="%(class)ss",
+                        related_name="+",
                         to="reviews.citation",
                     ),
                 ),
