@@ -1,0 +1,1 @@
+"""Reports at the full-text stage."""

@@ -1,0 +1,1 @@
+"""Stops that the lead has made."""

@@ -1,0 +1,33 @@
+"""What every page of a review shares."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+
+from ..models import Member
+from ..permissions import Can, member_for, require
+
+View = Callable[..., HttpResponseBase]
+
+
+def member_page(can: Can = Can.VIEW, *, post: Can | None = None) -> Callable[[View], View]:
+    """Turn the URL's `review_id` into the visitor's membership, which becomes the view's second argument."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def authorised(request: HttpRequest, review_id: int, **kwargs: Any) -> HttpResponseBase:
+            member = member_for(request.user, review_id, can)
+            if post and request.method == "POST":
+                require(member, post)
+            return view(request, member, **kwargs)
+
+        return authorised
+
+    return decorate
+
+
+def page(request: HttpRequest, member: Member, template: str, **context: Any) -> HttpResponse:
+    return render(request, template, {"member": member, "review": member.review, **context})
