@@ -27,6 +27,7 @@ _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _DOI = re.compile(r"(?<!\d)10\.\d{4,9}/[^\s\"]*[^\s\".,;]")
 _PMID = re.compile(r"(?:PMID|PUBMED|MEDLINE)?[: ]*0*([1-9][0-9]{0,8})(?:[.,]0+)?", re.I)
 _PUBMED_LINK = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)/([1-9][0-9]{0,8})\b")
+_NOTED_PMID = re.compile(r"^PMID: ?([1-9][0-9]{0,8})$", re.M)
 _LINK = re.compile(r"https?://[^\s<>]*[^\s<>;]", re.I)
 _INITIALS = re.compile(r"(.*[^\W\d_]) ((?:[A-ZÀ-Þ][.-]{0,2} ?){1,4}(?: (?:Jr|Sr|2nd|3rd)\.?)?)")
 GROUP_AUTHOR = re.compile(
@@ -48,6 +49,8 @@ def build_record(line: int, fields: Mapping[str, str], *, keep_blank: bool = Fal
             setattr(record, name, _CLEANERS[name](value))
     if record.url and not record.pmid and (link := _PUBMED_LINK.search(record.url)):
         record.pmid = link[1]
+    if record.notes and not record.pmid and (noted := _NOTED_PMID.search(record.notes)):
+        record.pmid = noted[1]
     if record.url and not record.doi and "doi.org/10." in record.url[:30]:
         record.doi = clean_doi(record.url)
     cited = record.authors and (record.journal or record.year)

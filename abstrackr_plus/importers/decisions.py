@@ -30,7 +30,7 @@ _ASREVIEW_NOTE = re.compile(r"ASReview_(relevant|irrelevant|not_seen)")
 
 
 def read_label(text: str) -> str | None:
-    """ "relevant", "borderline" or "irrelevant"; "" for no decision, and None for a word that we do not know."""
+    """One of the three labels, an empty text for no decision, or None for a word that we do not know."""
     return _WORDS.get(_word(text))
 
 
@@ -50,7 +50,7 @@ def is_abstrackr_export(table: Table) -> bool:
 
 
 class DecisionColumns:
-    """Reads each screener's decision from a row: from the `named` columns, or else from those that we know."""
+    """Reads each screener's decision from a row: from the `named` columns, or else from known ones."""
 
     def __init__(self, table: Table, named: Sequence[str] = ()) -> None:
         self.words = _ABSTRACKR if is_abstrackr_export(table) else _WORDS

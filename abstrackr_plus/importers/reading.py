@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from .cleaning import FIELDS
 from .decisions import DecisionColumns, take_noted_decisions
 from .errors import UnreadableFile
+from .formats import detect_format
 from .limits import MAX_RECORDS
 from .readers import table as table_reader
 from .record import Record, Skipped
 from .tables import read_table
 from .text import Source, Upload, open_upload
+from .workbooks import is_workbook
 
 
 @dataclass
@@ -24,6 +28,13 @@ class CitationFile:
 
     def __iter__(self) -> Iterator[Record | Skipped]:
         return self.items
+
+
+class Preview(NamedTuple):
+    columns: list[str]
+    rows: list[list[str]]
+    mapping: dict[str, str]
+    """The columns that we recognise, by field."""
 
 
 @contextmanager
@@ -40,9 +51,23 @@ def open_citations(
     Rayyan, ASReview or we wrote, and `decision_columns` for those in these columns, one for each screener.
     """
     with open_upload(source) as upload:
-        file = _open_table(upload, mapping, decisions, decision_columns)
-        file.items = _finish(file.items, noted_decisions=decisions and not decision_columns)
+        if not is_workbook(upload) and (format := detect_format(upload.head)):
+            file = CitationFile(format.name, format.read(upload), upload.progress)
+        else:
+            file = _open_table(upload, mapping, decisions, decision_columns)
+        file.items = _finish(file.items, noted_decisions=decisions)
         yield file
+
+
+def preview(source: Source) -> Preview | None:
+    """A table's columns and first rows, or None for a file in another format."""
+    with open_upload(source) as upload:
+        if not is_workbook(upload) and detect_format(upload.head):
+            return None
+        table = read_table(upload, table_reader.KNOWN_HEADERS)
+        known = table_reader.known_columns(table)
+        mapping = {field: table.columns[known[field][0]] for field in FIELDS if field in known}
+        return Preview(table.columns, table_reader.first_rows(table), mapping)
 
 
 def read_labelled(source: Source, label_column: str) -> list[Record]:

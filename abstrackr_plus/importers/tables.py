@@ -1,4 +1,4 @@
-"""Any table as people save it: CSV with any separator or XLSX, with title rows, empty rows and stray quotes."""
+"""Any table as people save it: CSV with any separator or XLSX, with title rows and empty rows."""
 
 import re
 from collections import Counter
@@ -12,7 +12,7 @@ from .errors import UnreadableFile
 from .limits import MAX_COLUMNS
 from .record import Skipped
 from .text import Source, Upload, open_upload
-from .workbooks import read_sheets, sheet_rows
+from .workbooks import is_workbook, read_sheets, sheet_rows
 
 SEPARATORS = {",": "CSV", "\t": "TSV", ";": "CSV", "|": "CSV"}
 _SAMPLE_ROWS = 60
@@ -66,10 +66,8 @@ def read_columns(source: Source, names: Sequence[str]) -> Iterator[Row]:
 def read_table(upload: Upload, expected: Iterable[str]) -> Table:
     """The separator, sheet and header row are those that show the most of the `expected` column names."""
     keys = {column_key(name) for name in expected}
-    if upload.starts_with(b"PK\x03\x04"):
+    if is_workbook(upload):
         return _read_workbook(upload, keys)
-    if upload.starts_with(b"\xd0\xcf\x11\xe0"):
-        raise UnreadableFile("This is an old or password-protected Office file. Save it as XLSX or CSV.")
     head = upload.head.split("\n")
     headers = {separator: _find_header(split_rows(head, separator), keys) for separator in SEPARATORS}
     separator = max(headers, key=lambda separator: headers[separator].merit())

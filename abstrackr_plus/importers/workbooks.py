@@ -13,10 +13,19 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 from .delimited import Row
 from .errors import UnreadableFile
 from .limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS
+from .text import Upload
 
 _CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d*)["']""")
 _DAMAGED = "This workbook is damaged or protected by a password. Save it again, or as CSV."
 _TOO_LARGE = "This workbook is too large when unpacked. Save it as CSV, which may be much larger."
+
+
+def is_workbook(upload: Upload) -> bool:
+    if upload.starts_with(b"\xd0\xcf\x11\xe0"):
+        raise UnreadableFile("This is an old or password-protected Office file. Save it as XLSX or CSV.")
+    if upload.starts_with(b"%PDF"):
+        raise UnreadableFile("This is a PDF, not a search export. Export the search as RIS if you can.")
+    return upload.starts_with(b"PK\x03\x04")
 
 
 def read_sheets(file: IO[bytes]) -> list[CalamineSheet]:

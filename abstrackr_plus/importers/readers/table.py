@@ -56,6 +56,15 @@ def layout_name(table: Table) -> str:
     return "Web of Science tab-delimited" if _is_web_of_science(table) else table.format
 
 
+def has_header(text: str) -> bool:
+    """Whether one of the first lines names a title column and another that we know."""
+    for line in text[:20_000].split("\n")[:20]:
+        keys = {column_key(cell) for cell in re.split("[,;|\t]", line)}.intersection(KNOWN_HEADERS)
+        if "title" in keys and len(keys) > 1:
+            return True
+    return False
+
+
 def find_columns(table: Table, mapping: Mapping[str, str] | None) -> dict[str, list[int]]:
     """The positions of each field's columns."""
     if mapping:
@@ -65,22 +74,30 @@ def find_columns(table: Table, mapping: Mapping[str, str] | None) -> dict[str, l
         if not columns.keys() & {"title", "abstract", "doi", "pmid"}:
             raise UnreadableFile("Say which column holds the title, the abstract, the DOI or the PubMed ID.")
         return columns
-    keys = [column_key(column) for column in table.columns]
-    headers = _HEADERS | _OLD_PUBMED if "entrezuid" in keys else _HEADERS
-    columns = {
-        field: found
-        for field, names in headers.items()
-        if (found := [keys.index(name) for name in names.split() if name in keys])
-    }
-    if "title" in columns or ("pmid" in columns and len(columns) == len(keys)):
+    columns = known_columns(table)
+    if "title" in columns or ("pmid" in columns and len(columns) == len(table.columns)):
         return columns
-    if not columns and not (table.regular and len(keys) > 1):
+    if not columns and not (table.regular and len(table.columns) > 1):
         raise UnreadableFile(
             "This is not a citation format that can be read. Export the search as RIS, PubMed, EndNote, "
             "BibTeX, Web of Science, CSV or XLSX."
         )
+    raise MappingNeeded(table.columns, first_rows(table))
+
+
+def known_columns(table: Table) -> dict[str, list[int]]:
+    keys = [column_key(column) for column in table.columns]
+    headers = _HEADERS | _OLD_PUBMED if "entrezuid" in keys else _HEADERS
+    return {
+        field: found
+        for field, names in headers.items()
+        if (found := [keys.index(name) for name in names.split() if name in keys])
+    }
+
+
+def first_rows(table: Table) -> list[list[str]]:
     rows = islice((row for row in table.rows if isinstance(row, Row)), 5)
-    raise MappingNeeded(table.columns, [[cell[:300] for cell in row.cells] for row in rows])
+    return [[cell[:300] for cell in row.cells] for row in rows]
 
 
 def read(

@@ -1,9 +1,24 @@
 """Web of Science's field tags, which its plain text and tab-delimited exports share."""
 
-from ..cleaning import page_range
-from .tagged import Tags, every, first
+import re
+from collections.abc import Iterator
 
+from ..cleaning import build_record, page_range
+from ..record import Record, Skipped
+from ..text import Upload
+from .tagged import Tags, by_tag, every, first, split_records
+
+SIGNATURE = re.compile(r"^PT [A-Z][^\S\n]*+\n\s*+[A-Z][A-Z0-9] ", re.M | re.I)
 TAGS = ["PT", "AU", "AF", "TI", "SO", "AB", "PY", "DI", "UT"]
+
+_TAGGED = re.compile(r"([A-Za-z][A-Za-z0-9])(?:\s|$)")
+
+
+def read(upload: Upload) -> Iterator[Record | Skipped]:
+    for entries in split_records(upload.lines(), _TAGGED, start="PT", titles=["TI"], end="ER"):
+        own = [entry for entry in entries if entry.tag not in ("FN", "VR", "EF", "ER")]
+        if own:
+            yield build_record(own[0].line, fields(by_tag(own)))
 
 
 def fields(tags: Tags) -> dict[str, str]:
@@ -20,6 +35,6 @@ def fields(tags: Tags) -> dict[str, str]:
         "doi": first(tags, "DI"),
         "pmid": first(tags, "PM"),
         "keywords": f"{first(tags, 'DE')};{first(tags, 'ID')}".replace("\n", " "),
-        "publication_types": first(tags, "DT"),
+        "publication_types": first(tags, "DT").replace("\n", " "),
         "language": first(tags, "LA"),
     }
