@@ -56,7 +56,7 @@ def chance(urn: Urn, left: int) -> float:
     if left > urn.unread:
         return 0.0
     relevant, sizes = urn.windows
-    if urn.unread == 0 or sizes[-1] == 0:
+    if sizes[-1] == 0:
         return 1.0
     return float(hypergeom.cdf(relevant, urn.unread + sizes, relevant + left, sizes).min())
 
@@ -87,6 +87,16 @@ def likely_left(urn: Urn, *, ranked: bool = True) -> int:
     bias = ESTIMATE_BIAS if ranked else 1.0
     counts = range(1, urn.unread + 1)
     return bisect_left(counts, True, key=lambda left: biased_chance(urn, left, bias) < 0.3)
+
+
+def still_to_read(urn: Urn, rule: str, target: float) -> int:
+    """Return how many more citations must prove irrelevant, one after another, for the rule to allow a stop."""
+
+    def allowed(more: int) -> bool:
+        later = Urn(np.append(urn.draws, np.zeros(more, dtype=bool)), urn.found, urn.unread - more)
+        return p_value(later, rule, target) < SIGNIFICANCE
+
+    return bisect_left(range(urn.unread), True, key=allowed)
 
 
 def replay_stops(

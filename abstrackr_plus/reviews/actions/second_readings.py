@@ -1,0 +1,41 @@
+"""The targeted policy's step after each re-rank: ask for second readings of the exclusions worth one."""
+
+from collections.abc import Mapping
+
+from django.utils import timezone
+
+from abstrackr_plus.learning.second_readings import choose
+
+from ..models import Outcome, Policy, Review, SecondReading, Stage, Standing
+from ..queries.blinding import reading_is_over
+from ..queries.checks import exclusions_of
+from ..queries.trails import trails_of
+from .changes import changing
+from .outcomes import batches, refresh_outcomes
+
+
+def ask_for_second_readings(review: Review, held_out_scores: Mapping[int, float]) -> None:
+    """`held_out_scores` are by citation id. Every decision brings a re-rank, so this also runs after a stop."""
+    if review.policy != Policy.TARGETED:
+        return
+    choice = choose(exclusions_of(trails_of(review), held_out_scores), seed=review.pk)
+    for why, citation_ids in (
+        (SecondReading.DOUBTED, choice.doubted),
+        (SecondReading.SAMPLED, choice.sampled),
+    ):
+        for batch in batches(citation_ids):
+            _ask(review, batch, why)
+
+
+def _ask(review: Review, citation_ids: list[int], why: str) -> None:
+    with changing(review):
+        if review.policy != Policy.TARGETED:
+            return
+        if reading_is_over(review, Stage.ABSTRACT):
+            # Blinding had lifted, so these readings cannot count as blind.
+            review.members.update(sighted_until=timezone.now())
+        # Someone may have changed their decision since the choice was made.
+        Standing.objects.filter(
+            citation__in=citation_ids, stage=Stage.ABSTRACT, outcome=Outcome.EXCLUDED, second_reading=""
+        ).update(second_reading=why)
+        refresh_outcomes(review, citation_ids)

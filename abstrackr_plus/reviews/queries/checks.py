@@ -1,0 +1,100 @@
+"""What second readings of exclusions, and the verification of the unread, have found. Nothing here is blinded."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from abstrackr_plus.learning.second_readings import Exclusions, Missed, estimate_missed
+
+from ..models import Assignment, Awaiting, Label, Outcome, Review, SecondReading, ServedAs
+from .trails import Trail
+
+
+@dataclass(frozen=True)
+class Slips:
+    """Exclusions that were read again, and those among them that the team then included."""
+
+    doubted: int
+    doubted_slips: int
+    sampled: int
+    sampled_slips: int
+    waiting: int
+    read_once: int
+    missed: Missed | None
+
+    @property
+    def found(self) -> int:
+        return self.doubted_slips + self.sampled_slips
+
+
+@dataclass(frozen=True)
+class Verification:
+    """How far the reading of citations that a stop set aside has come."""
+
+    waiting: int
+    verified: int
+    flagged: int
+    with_lead: int
+    included: int
+    unverified: int
+    missed: Missed | None
+
+
+def exclusions_of(trails: Sequence[Trail], held_out_scores: Mapping[int, float]) -> Exclusions:
+    chosen = _chosen(trails)
+    made = sorted(
+        (trail for trail in chosen if len(trail.readings) > 1), key=lambda t: t.readings[1].position
+    )
+    once = (trail.citation for trail in trails if _read_once(trail))
+    return Exclusions(
+        read_once={citation: held_out_scores[citation] for citation in once if citation in held_out_scores},
+        waiting=len(chosen) - len(made),
+        slips=[trail.included for trail in made],
+        other_first_readings=sum(trail.first.label != Label.IRRELEVANT for trail in trails),
+    )
+
+
+def slips_of(trails: Sequence[Trail]) -> Slips:
+    chosen = _chosen(trails)
+    doubted, sampled = (
+        [trail.included for trail in chosen if trail.second_reading == why and not trail.awaiting]
+        for why in (SecondReading.DOUBTED, SecondReading.SAMPLED)
+    )
+    read_once = sum(map(_read_once, trails))
+    return Slips(
+        doubted=len(doubted),
+        doubted_slips=sum(doubted),
+        sampled=len(sampled),
+        sampled_slips=sum(sampled),
+        waiting=len(chosen) - len(doubted) - len(sampled),
+        read_once=read_once,
+        missed=estimate_missed(sampled=len(sampled), found=sum(sampled), unchecked=read_once),
+    )
+
+
+def verification_of(review: Review, trails: Sequence[Trail], not_screened: int) -> Verification:
+    verified = [trail for trail in trails if trail.first.served_as == ServedAs.VERIFICATION]
+    with_lead = sum(trail.awaiting in (Awaiting.SENIOR, Awaiting.SETTLEMENT) for trail in verified)
+    included = sum(trail.included for trail in verified)
+    return Verification(
+        waiting=Assignment.objects.filter(member__review=review, served_as=ServedAs.VERIFICATION).count(),
+        verified=len(verified),
+        flagged=sum(trail.first.label != Label.IRRELEVANT for trail in verified),
+        with_lead=with_lead,
+        included=included,
+        unverified=not_screened,
+        # Until the lead has answered a flag, it counts as a find.
+        missed=estimate_missed(sampled=len(verified), found=included + with_lead, unchecked=not_screened),
+    )
+
+
+def _chosen(trails: Sequence[Trail]) -> list[Trail]:
+    return [trail for trail in trails if trail.second_reading and trail.first.label == Label.IRRELEVANT]
+
+
+def _read_once(trail: Trail) -> bool:
+    return (
+        trail.outcome == Outcome.EXCLUDED
+        and not trail.second_reading
+        and len(trail.readings) == 1
+        and trail.first.served_as != ServedAs.VERIFICATION
+    )
