@@ -121,12 +121,26 @@ class Migration(migrations.Migration):
                     "file",
                     models.FileField(blank=True, upload_to=abstrackr_plus.reviews.models.imports.upload_path),
                 ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("database", "A database"),
+                            ("register", "A trial register"),
+                            ("other", "Other, such as reference lists or experts"),
+                        ],
+                        default="database",
+                        max_length=10,
+                        verbose_name="source",
+                    ),
+                ),
                 ("database", models.CharField(blank=True, max_length=200)),
                 ("search_date", models.DateField(blank=True, null=True)),
                 ("search_string", models.TextField(blank=True, max_length=200000)),
                 ("with_decisions", models.BooleanField(default=False)),
                 ("known_relevant", models.BooleanField(default=False)),
                 ("needs_mapping", models.BooleanField(default=False)),
+                ("preview", models.JSONField(blank=True, default=dict)),
                 ("mapping", models.JSONField(blank=True, default=dict)),
                 ("decision_columns", models.JSONField(blank=True, default=list)),
                 ("turn", models.PositiveIntegerField(editable=False, null=True)),
@@ -1138,6 +1152,49 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Stop",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "rule",
+                    models.CharField(
+                        choices=[("conservative", "Conservative"), ("calibrated", "Calibrated")],
+                        max_length=12,
+                    ),
+                ),
+                ("target", models.FloatField()),
+                ("p_value", models.FloatField()),
+                ("met", models.BooleanField()),
+                ("read", models.PositiveIntegerField()),
+                ("found", models.PositiveIntegerField()),
+                ("set_aside", models.PositiveIntegerField()),
+                ("likely_left", models.PositiveIntegerField(null=True)),
+                ("most_left", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("resumed_at", models.DateTimeField(null=True)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.member"
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="stops", to="reviews.review"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Tag",
