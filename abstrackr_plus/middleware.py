@@ -6,12 +6,13 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import BigIntegerField
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
 
+from abstrackr_plus.errors import error_response
 from abstrackr_plus.refusals import Refusal
 
 NUL_MESSAGE = "The text contains a NUL character, which cannot be stored. Remove it and try again."
@@ -35,12 +36,6 @@ class RefusalMiddleware(MiddlewareMixin):
             return error_response(request, str(exception), exception.status)
         messages.error(request, str(exception))
         return HttpResponseClientRefresh() if "HX-Request" in request.headers else redirect(origin)
-
-
-def error_response(request: HttpRequest, message: str, status: int) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": message}, status=status)
-    return render(request, "error.html", {"message": message, "status": status}, status=status)
 
 
 def _contains_nul(request: HttpRequest) -> bool:

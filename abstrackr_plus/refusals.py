@@ -17,3 +17,9 @@ class Clash(Refusal):
     """It contradicts something that has already happened."""
 
     status = 409
+
+
+class Unavailable(Refusal):
+    """Something that the site depends on is not answering. Trying again later may work."""
+
+    status = 503

@@ -32,7 +32,7 @@ INSTALLED_APPS = [
     "abstrackr_plus.explore",
     "abstrackr_plus.extraction",
     "abstrackr_plus.operations",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
     "django_filters",
     "django_htmx",
     "django_q",
@@ -55,6 +56,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "abstrackr_plus.operations.middleware.log_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -67,6 +69,7 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "abstrackr_plus.urls"
+WEB_THREADS = env.int("ABSTRACKR_WEB_THREADS", 8)
 
 # Pages
 
@@ -156,11 +159,13 @@ if SITE_URL:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 BEHIND_TLS_PROXY = SITE_URL.startswith("https://")
+TRUSTED_PROXY = env.str("ABSTRACKR_TRUSTED_PROXY", "127.0.0.1")
 if BEHIND_TLS_PROXY:
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = [r"^health/$"]
     SECURE_HSTS_SECONDS = 365 * _DAY
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CSRF_FAILURE_VIEW = "abstrackr_plus.errors.expired_form"
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -190,6 +195,41 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_ADAPTER = "abstrackr_plus.accounts.adapter.AccountAdapter"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Abstrackr Plus] "
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+# A whole class may register and sign in at once from one address. Wrong passwords have their own limits.
+ACCOUNT_RATE_LIMITS = {"login": "300/m/ip", "signup": "100/m/ip", "login_failed": "30/m/ip,5/5m/key"}
+
+SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+if SENDS_MAIL:
+    vars().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = env.str(
+    "ABSTRACKR_FROM_EMAIL", f"abstrackr@{urlsplit(SITE_URL).hostname or 'localhost'}"
+)
+
+OIDC_NAME = ""
+OIDC_ADMITS_ALL = env.bool("ABSTRACKR_OIDC_ADMITS_ALL", False)
+SOCIALACCOUNT_ADAPTER = "abstrackr_plus.accounts.adapter.SingleSignOnAdapter"
+# By a link, because the content security policy lets no form lead to another site.
+SOCIALACCOUNT_LOGIN_ON_GET = True
+if _issuer := env.str("ABSTRACKR_OIDC_ISSUER", ""):
+    OIDC_NAME = env.str("ABSTRACKR_OIDC_NAME", "Your institution")
+    INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
+    _provider = {
+        "provider_id": "sso",
+        "name": OIDC_NAME,
+        "client_id": env.str("ABSTRACKR_OIDC_CLIENT_ID"),
+        "secret": env.str("ABSTRACKR_OIDC_CLIENT_SECRET"),
+        "settings": {
+            "server_url": _issuer.rstrip("/"),
+            "oauth_pkce_enabled": True,
+            "verified_email": env.bool("ABSTRACKR_OIDC_TRUST_EMAIL", False),
+        },
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
 
 # The API
 
@@ -208,7 +248,7 @@ REST_FRAMEWORK = {
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "abstrackr_plus.api.AnyAccept",
     "DEFAULT_PAGINATION_CLASS": "abstrackr_plus.api.Pagination",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "abstrackr_plus.schema.AutoSchema",
     "EXCEPTION_HANDLER": "abstrackr_plus.api.answer_exception",
     "URL_FORMAT_OVERRIDE": None,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
@@ -218,8 +258,6 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
 LOGGING = {

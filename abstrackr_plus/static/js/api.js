@@ -25,7 +25,7 @@ export async function api(method, url, body, options = {}) {
 }
 
 // Signing in again in another tab renews the cookie, but not this page.
-function csrfToken() {
+export function csrfToken() {
   return document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? document.querySelector("meta[name=csrf-token]").content;
 }
 

@@ -1,0 +1,66 @@
+import socket
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.db import connection
+
+from abstrackr_plus.accounts.invitations import invite_first_administrator
+from abstrackr_plus.operations.commands import OperatorCommand
+from abstrackr_plus.operations.health import QUEUES
+from abstrackr_plus.operations.migrating import migrate_safely
+from abstrackr_plus.operations.supervisor import Child, supervise
+from abstrackr_plus.operations.workers import schedule_sweep
+
+EVERY_INTERFACE = {"0.0.0.0", "::"}
+
+
+class Command(OperatorCommand):
+    help = "Migrate, then run the web server and the workers until stopped."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+        parser.add_argument("--only", choices=["web", "workers"], help="run just this half of the site")
+        parser.add_argument("--web-processes", type=int, default=1, choices=range(1, 65), metavar="N")
+
+    def handle(self, host: str, port: int, only: str | None, web_processes: int, **options: Any) -> None:
+        listener = None if only == "workers" else listen(host, port)
+        migrate_safely()
+        schedule_sweep()
+        children = []
+        if listener:
+            environment = {"ABSTRACKR_ALLOWED_HOSTS": ",".join(settings.ALLOWED_HOSTS + names_of(host))}
+            children += [Child("web", environment, (listener.fileno(),)) for _ in range(web_processes)]
+            self.greet(settings.SITE_URL or f"http://{names_of(host)[0]}:{listener.getsockname()[1]}")
+        if only != "web":
+            children += [Child(queue, {"Q_CLUSTER_NAME": queue}) for queue in QUEUES]
+        connection.close()
+        self.stdout.write(f"The data is in {settings.DATA_DIR}. Stop with Ctrl-C.")
+        self.stdout.flush()
+        supervise(children)
+
+    def greet(self, url: str) -> None:
+        self.stdout.write(f"Abstrackr Plus is running at {url}/")
+        if path := invite_first_administrator():
+            self.stdout.write(f"\nOpen this link to create the first administrator:\n\n    {url}{path}\n\n")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Held by the supervisor, so that requests wait instead of failing while a web process restarts."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error}. Try another --port.") from error
+
+
+def names_of(host: str) -> list[str]:
+    """What a browser may call a server that listens there."""
+    if host not in EVERY_INTERFACE:
+        return [f"[{host}]" if ":" in host else host]
+    names = [socket.gethostname(), socket.getfqdn(), host]
+    with suppress(OSError):
+        names += socket.gethostbyname_ex(names[0])[2]
+    return names

@@ -1,0 +1,42 @@
+"""The web server."""
+
+import gc
+import signal
+import socket
+import sys
+from importlib import import_module
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+
+
+def serve_pages(descriptor: int) -> None:
+    # Waitress lets the requests under way finish when it is left by SystemExit.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
+    application = WSGIHandler()
+    import_module(settings.ROOT_URLCONF)
+    # What has been loaded stays for good, so the collector need not pause requests to go through it.
+    gc.freeze()
+    server = waitress.create_server(
+        application,
+        sockets=[socket.socket(fileno=descriptor)],
+        threads=settings.WEB_THREADS,
+        connection_limit=900,
+        asyncore_use_poll=True,
+        max_request_body_size=settings.MAX_UPLOAD_BYTES,
+        recv_bytes=256 * 1024,
+        **_proxy_options(),
+    )
+    server.run()
+
+
+def _proxy_options() -> dict[str, Any]:
+    if not settings.SITE_URL:
+        return {}
+    return {
+        "url_scheme": "https" if settings.BEHIND_TLS_PROXY else "http",
+        "trusted_proxy": settings.TRUSTED_PROXY,
+        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+    }
