@@ -10,8 +10,9 @@ from typing import Any
 
 from abstrackr_plus.learning.extracting.annotations import Annotation, Dictionary
 from abstrackr_plus.learning.extracting.candidates import Candidate, next_candidates
-from abstrackr_plus.learning.extracting.corpus import Corpus, Span, phrase_key
+from abstrackr_plus.learning.extracting.corpus import Corpus, Span
 from abstrackr_plus.learning.extracting.indexing import TermIndex
+from abstrackr_plus.learning.extracting.passages import phrase_key
 
 SEEDS = 5
 # The server plans anew after every answer, in the background. This annotator outruns it.

@@ -27,7 +27,7 @@ class Dictionary:
     garbage: set[str] = field(default_factory=set)
 
     def verdicts(self) -> dict[str, dict[Span, int | None]]:
-        """For each term, the class of each annotated occurrence on which the annotators are not evenly split."""
+        """For each term, the class of each annotated occurrence, unless the annotators are evenly split."""
         votes: defaultdict[tuple[str, Span], list[int | None]] = defaultdict(list)
         for annotation in self.annotations:
             votes[annotation.term, annotation.span].append(annotation.concept)

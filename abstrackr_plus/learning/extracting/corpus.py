@@ -3,8 +3,7 @@
 The ranker's tokeniser keeps neither offsets nor punctuation. Rationales, highlights and windows need both.
 """
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’]\w+)*|[^\w\s]")
-STOP = re.compile(r"[.!?][\"”’)\]]*\s+|\n[^\S\n]*\n\s*|[。！？]\s*")
-ABBREVIATION = re.compile(r"\b(?:vs|al|cf|ca|figs?|dr|st|approx|ref|[a-z]\.[a-z])\Z", re.IGNORECASE)
+from .passages import TOKEN, fold, sentence_breaks
+
 # Tables in a PDF's text have no full stops, and nobody can judge a term in a page-long sentence.
 LONGEST_SENTENCE = 120
 # The word that stands beyond either end of a sentence.
@@ -27,26 +25,6 @@ class Span(NamedTuple):
     document: int
     start: int
     end: int
-
-
-def fold(token: str) -> str:
-    return token.casefold().replace("’", "'")
-
-
-def phrase_key(phrase: str) -> str:
-    """One spelling for a phrase, whatever its case and spacing: "Double-blind" is "double - blind"."""
-    return " ".join(fold(token) for token in TOKEN.findall(phrase))
-
-
-def sentence_breaks(text: str) -> Iterator[int]:
-    """The offsets at which a sentence other than the first begins."""
-    for stop in STOP.finditer(text):
-        before = text[max(0, stop.start() - 8) : stop.start()]
-        if stop[0][0] == "." and stop[0].count("\n") < 2 and not before[-1:].isspace():
-            following = text[stop.end() : stop.end() + 3]
-            if (following.isalpha() and following.islower()) or ABBREVIATION.search(before):
-                continue
-        yield stop.end()
 
 
 def ranges(firsts: np.ndarray, lengths: np.ndarray | int) -> np.ndarray:

@@ -11,7 +11,7 @@ from .corpus import Corpus, Span
 
 @dataclass(frozen=True)
 class Feedback:
-    """A label on a document, a rationale in it, a label on a phrase, or a phrase with no value: no evidence."""
+    """A label on a document or a phrase, or a rationale. A phrase with no value is no evidence."""
 
     id: int
     value: bool | None

@@ -1,8 +1,8 @@
 """Positional random indexing (Sahlgren, Holst and Kanerva), with PPMI weights and phrases as terms.
 
-Each word has a sparse random vector, permuted by its offset from the term. A term's vector is the weighted sum
-over the words around it, so terms that fill the same slot in sentences point the same way. Spelling and habits
-of use stand beside it, because most terms of a small corpus are too rare for their contexts to say much.
+Each word has a sparse random vector, permuted by its offset from the term. A term's vector is the weighted
+sum over the words around it, so terms that fill the same slot in sentences point the same way. Spelling and
+habits of use stand beside it, because most terms of a small corpus are too rare for their contexts to tell.
 """
 
 from collections.abc import Sequence

@@ -1,6 +1,6 @@
 """SVMs on each token's window find the mentions that no dictionary term matches.
 
-One SVM a class finds the word with which a mention ends, and another tells which words before it belong to it.
+One SVM a class finds the word with which a mention ends, and another the words before that belong to it.
 DASyR's has an RBF kernel and sees parts of speech. These are linear, so that scoring every token takes
 moments, and see each word's random-index vector and spelling instead.
 """
