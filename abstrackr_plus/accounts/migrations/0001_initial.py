@@ -1,10 +1,11 @@
-import abstrackr_plus.accounts.models
 import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+
+import abstrackr_plus.accounts.models
 
 
 class Migration(migrations.Migration):

@@ -1,11 +1,13 @@
-import abstrackr_plus.reviews.models.imports
-import abstrackr_plus.reviews.models.team
+import uuid
+
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import uuid
 from django.conf import settings
 from django.db import migrations, models
+
+import abstrackr_plus.reviews.models.imports
+import abstrackr_plus.reviews.models.team
 
 
 class Migration(migrations.Migration):
