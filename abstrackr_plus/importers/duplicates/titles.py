@@ -18,7 +18,8 @@ PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.pun
 WORD = re.compile(r"[^\W_]+")
 MARKUP = re.compile(r"</?[a-zA-Z]{1,6}>")
 CITED_NOTICE = re.compile(
-    r"\[(?:erratum (?:appears )?in|retraction in|(?:re)?published|reprint in|update (?:of|in)|see comment|comment in).*",
+    r"\[(?:erratum (?:appears )?in|retraction in|(?:re)?published|reprint in"
+    r"|update (?:of|in)|see comment|comment in).*",
     re.IGNORECASE,
 )
 # "[Review] [53 refs]", "[French]", "(Structured abstract)".
@@ -52,6 +53,8 @@ SPELLED = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six"
 NUMERALS = ROMAN | SPELLED
 PART = re.compile(r"\b(?:part|pt|teil|partie|parte) (\d+|[a-d]\b)")
 DIGITS = re.compile(r"\d+")
+# Here an "a" is no article.
+LETTERED = re.compile(r"\b(?:hepatitis|vitamin|influenza|ha?emophilia|toxin|type|group|class) a\b")
 FILLERS = frozenset({"a", "an", "and", "the", "of", "in", "on", "for", "to", "s", "amp"})
 # Words that differ by one of these beginnings are opposites, not misspellings.
 CONTRASTS = ("hypo", "hyper", "intra", "inter", "micro", "macro", "non", "un", "in", "ir", "ab", "fe", "a")
@@ -119,6 +122,8 @@ def numbered_apart(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
 
 
 def _only_spelling_differs(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    if LETTERED.findall(" ".join(one)) != LETTERED.findall(" ".join(other)):
+        return False
     changes: list[tuple[list[str], list[str]]] = [([], [])]
     for step in Indel.opcodes(one, other):
         if step.tag == "equal":
@@ -132,8 +137,6 @@ def _only_spelling_differs(one: tuple[str, ...], other: tuple[str, ...]) -> bool
 def _same_words(left: list[str], right: list[str]) -> bool:
     if "".join(left) == "".join(right):
         return True
-    if ["a"] in (left, right) and not FILLERS.issuperset(left + right):
-        return False  # Hepatitis A and hepatitis B.
     one, other = ("".join(NUMERALS.get(w, w) for w in words if w not in FILLERS) for words in (left, right))
     if one == other:
         return True

@@ -13,6 +13,14 @@ from .work import BackgroundWork, Status
 LONGEST_SEARCH_STRING = 200_000
 
 
+class SourceKind(models.TextChoices):
+    """PRISMA counts these apart."""
+
+    DATABASE = "database", "A database"
+    REGISTER = "register", "A trial register"
+    OTHER = "other", "Other, such as reference lists or experts"
+
+
 class ImportQuerySet(models.QuerySet["Import"]):
     def admitted(self) -> "ImportQuerySet":
         """Those whose citations are in the review."""
@@ -38,6 +46,7 @@ class Import(BackgroundWork):
     member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+", editable=False)
     name = models.TextField()
     file = models.FileField(upload_to=upload_path, blank=True)
+    kind = models.CharField("source", max_length=10, choices=SourceKind, default=SourceKind.DATABASE)
     database = models.CharField(max_length=200, blank=True)
     search_date = models.DateField(null=True, blank=True)
     search_string = models.TextField(blank=True, max_length=LONGEST_SEARCH_STRING)
@@ -46,6 +55,8 @@ class Import(BackgroundWork):
     with_decisions = models.BooleanField(default=False)
     known_relevant = models.BooleanField(default=False)
     needs_mapping = models.BooleanField(default=False)
+    # The first rows of a table that waits for its mapping.
+    preview = models.JSONField(default=dict, blank=True)
     mapping = models.JSONField(default=dict, blank=True)
     decision_columns = models.JSONField(default=list, blank=True)
 
@@ -66,6 +77,10 @@ class Import(BackgroundWork):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def awaits_mapping(self) -> bool:
+        return self.status == Status.FAILED and self.needs_mapping and bool(self.preview)
 
     @property
     def imported_count(self) -> int:
