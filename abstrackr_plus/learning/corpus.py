@@ -21,6 +21,7 @@ class Corpus:
     tokens: np.ndarray  # Word numbers, document after document.
     bounds: np.ndarray  # For each document, where its title, abstract and keywords start, and where it ends.
     stem_of: np.ndarray  # Word number to stem number.
+    commonest_word: np.ndarray  # Stem number to word number.
     word_list: np.ndarray  # UTF-8, one word a line.
     stem_list: np.ndarray
 
@@ -42,6 +43,10 @@ class Corpus:
     @cached_property
     def lengths(self) -> np.ndarray:
         return self.bounds[:, -1] - self.bounds[:, TITLE]
+
+    def spelling(self, stem: int) -> str:
+        """The commonest word with this stem."""
+        return self.words[self.commonest_word[stem]]
 
     def known_stems(self, passage: str) -> list[int]:
         """The numbers of those stems of a passage that occur in the corpus."""
@@ -69,8 +74,12 @@ def read_corpus(documents: Iterable[Document]) -> Corpus:
     words = [word.decode() for word in numbers]
     stem_numbers: dict[str, int] = defaultdict(count().__next__)
     stem_of = np.array([stem_numbers[stem] for stem in text.stem_words(words)], np.int32)
+    stream, uses = np.frombuffer(tokens, np.int32), np.zeros(len(words), np.int64)
+    np.add.at(uses, stream, 1)
+    by_use = np.argsort(-uses, kind="stable")
     return Corpus(
-        tokens=np.frombuffer(tokens, np.int32),
+        tokens=stream,
+        commonest_word=by_use[np.unique(stem_of[by_use], return_index=True)[1]],
         bounds=np.frombuffer(bounds, np.int64).reshape(-1, 4),
         stem_of=stem_of,
         word_list=_pack(words),

@@ -19,6 +19,7 @@ class Model:
     scores: np.ndarray  # For every document; higher is more likely relevant.
     held_out_scores: np.ndarray  # For the training rows, each as if the model had not seen its label.
     by_uncertainty: bool = False
+    features: tuple[str, ...] = ("words",)
 
     def order(self, candidates: np.ndarray, limit: int | None = None) -> np.ndarray:
         """The candidate rows in the order to serve them."""
@@ -30,9 +31,9 @@ class Model:
 
 class Learner:
     def __init__(
-        self, features: Features, *, protocol: str = "", terms: Mapping[str, int] | None = None
+        self, features: Features, *, protocol: str = "", terms: Mapping[str, int] | None = None, seed: int = 0
     ) -> None:
-        self.features, self.protocol = features, protocol
+        self.features, self.protocol, self.seed = features, protocol, seed
         self.terms = LabelledTerms(features, terms or {})
 
     @cached_property
@@ -41,10 +42,16 @@ class Learner:
 
     def fit(self, rows: Sequence[int], labels: Sequence[bool], strategy: str = DEFAULT_STRATEGY) -> Model:
         rows, labels, features = np.asarray(rows, int), np.asarray(labels, bool), self.features
-        if not labels.any():
+        if strategy == "random":
+            scores = np.random.default_rng(self.seed).random(len(features))
+            return Model("random", scores, scores[rows])
+        if strategy == "terms":
+            scores = self.terms.balance()
+            return Model("terms", scores, scores[rows])
+        if not labels.any() or strategy == "bm25":
             scores = bm25(features, self.protocol)
             return Model("bm25", scores, scores[rows])
-        if labels.all():
+        if labels.all() or strategy == "rocchio":
             scores = features.stems @ rocchio_query(features.stems, self.query, rows[labels], rows[~labels])
             return Model("rocchio", scores, scores[rows])
         blocks = [features.stems, features.pairs, features.titles, self.terms.presence]

@@ -9,10 +9,10 @@ from scipy import sparse
 from abstrackr_plus.learning.features import Features
 
 K1, B = 1.2, 0.75
-QUERY_WEIGHT, RELEVANT_WEIGHT, IRRELEVANT_WEIGHT = 1.0, 0.75, 0.15
+ROCCHIO_WEIGHTS = (1.0, 0.75, 0.15)
 
 
-def bm25(features: Features, query: str | Mapping[int, float]) -> np.ndarray:
+def bm25(features: Features, query: str | Mapping[int, float], *, k1: float = K1) -> np.ndarray:
     """Robertson's BM25 with Lucene's idf, for a text or for weights by stem number. 0 means no match.
 
     score = sum of weight * ln(1 + (N - df + 0.5) / (df + 0.5)) * tf (k1 + 1) / (tf + k1 (1 - b + b len / mean len))
@@ -22,19 +22,23 @@ def bm25(features: Features, query: str | Mapping[int, float]) -> np.ndarray:
         return np.zeros(len(features), np.float32)
     found = features.counts[:, list(weights)]
     lengths = features.corpus.lengths
-    damping = (K1 * (1 - B + B * lengths / lengths.mean())).astype(np.float32)
-    found.data = found.data * (K1 + 1) / (found.data + damping[found.indices])
+    damping = (k1 * (1 - B + B * lengths / lengths.mean())).astype(np.float32)
+    found.data = found.data * (k1 + 1) / (found.data + damping[found.indices])
     frequency = np.diff(found.indptr)
     idf = np.log1p((len(features) - frequency + 0.5) / (frequency + 0.5))
     return found @ (idf * list(weights.values())).astype(np.float32)
 
 
 def rocchio_query(
-    vectors: sparse.csr_array, query: np.ndarray, relevant: np.ndarray, irrelevant: np.ndarray
+    vectors: sparse.csr_array,
+    query: np.ndarray,
+    relevant: np.ndarray,
+    irrelevant: np.ndarray,
+    weights: tuple[float, float, float] = ROCCHIO_WEIGHTS,
 ) -> np.ndarray:
     """Rocchio's q + 0.75 mean(relevant rows) - 0.15 mean(irrelevant rows). Score with `vectors @ result`."""
-    moved = QUERY_WEIGHT * query.astype(np.float32)
-    for rows, weight in ((relevant, RELEVANT_WEIGHT), (irrelevant, -IRRELEVANT_WEIGHT)):
+    moved = weights[0] * query.astype(np.float32)
+    for rows, weight in ((relevant, weights[1]), (irrelevant, -weights[2])):
         if len(rows):
             moved += weight / len(rows) * vectors[rows].sum(axis=0)
     return moved

@@ -1,11 +1,13 @@
 """Arrays on disk: memory-mapped, never pickled, checked before use, and rebuilt when damaged."""
 
 import dataclasses
+import fcntl
 import json
 import shutil
 import tempfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -15,7 +17,7 @@ from scipy import sparse
 
 T = TypeVar("T")
 MANIFEST = "checksums.json"
-OPEN_FOLDERS = 8
+OPEN_FOLDERS = 32
 
 
 def cached(folder: Path, kind: type[T], build: Callable[[], T]) -> T:
@@ -27,12 +29,26 @@ def cached(folder: Path, kind: type[T], build: Callable[[], T]) -> T:
     try:
         return load(folder, kind)
     except (OSError, ValueError):
+        pass
+    with _turn_to_build(folder):
+        with suppress(OSError, ValueError):
+            return load(folder, kind)
         value = build()
-    try:
-        save(folder, value)
-        return load(folder, kind)
-    except (OSError, ValueError):
-        return value  # A full disk, or another worker saving the same, need not stop the work.
+        with suppress(OSError, ValueError):  # A full disk need not stop the work.
+            save(folder, value)
+            return load(folder, kind)
+        return value
+
+
+@contextmanager
+def _turn_to_build(folder: Path) -> Iterator[None]:
+    """Those who want the same folder wait for the first of them, instead of all building it."""
+    with ExitStack() as held:
+        with suppress(OSError):
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            lock = held.enter_context(folder.with_name(f".{folder.name}.lock").open("w"))
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def load(folder: Path, kind: type[T]) -> T:

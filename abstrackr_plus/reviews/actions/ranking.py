@@ -1,0 +1,46 @@
+"""Learn from the decisions so far, and put a new order in place."""
+
+from django.db import transaction
+
+from .. import background
+from ..models import Policy, Ranking, Reranking, Review
+from ..queries.features import remove_old_features
+from ..queries.learning import lessons_of, unscreened_rows
+from ..signals import swept
+from .second_readings import ask_for_second_readings
+
+HEAD = 2000
+
+swept.connect(remove_old_features)
+
+
+def rerank(work: Reranking) -> None:
+    review = work.review
+    if review.deleted_at:
+        return
+    # Counted before the labels are read, so that a ranking never claims a decision that it missed.
+    decisions = review.decisions.count()
+    lessons = lessons_of(review)
+    ids = lessons.index.ids
+    if not len(ids):
+        return
+    model = lessons.fit(review.strategy)
+    head = ids[model.order(unscreened_rows(review, lessons.index), HEAD)].tolist()
+    with transaction.atomic():
+        background.report_progress(work, 1)
+        _drop_head(review)
+        Ranking.objects.create(
+            review=review,
+            strategy=review.strategy,
+            model=model.name,
+            features=model.features,
+            decisions=decisions,
+            head=head,
+        )
+    if review.policy == Policy.TARGETED:
+        scores = zip(ids[lessons.rows].tolist(), model.held_out_scores.tolist(), strict=True)
+        ask_for_second_readings(review, dict(scores))
+
+
+def _drop_head(review: Review) -> None:
+    Ranking.objects.filter(pk__in=review.rankings.order_by("-id").values("id")[:1]).update(head=[])
