@@ -22,7 +22,7 @@ accounts = [
     path("password/reset/", entrance.reset_password, name="account_reset_password"),
     path("password/reset/done/", allauth_views.password_reset_done, name="account_reset_password_done"),
     re_path(
-        r"^password/reset/key/(?P<uidb36>[0-9a-z]{1,10})-(?P<key>[-\w]+)/$",
+        r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]{1,10})-(?P<key>[-\w]+)/$",
         entrance.ChoosePassword.as_view(success_url=reverse_lazy("account_login")),
         name="account_reset_password_from_key",
     ),
