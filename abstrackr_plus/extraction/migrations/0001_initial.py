@@ -46,7 +46,7 @@ class Migration(migrations.Migration):
                         to="reviews.review",
                     ),
                 ),
-                ("behind_since", models.DateTimeField(null=True)),
+                ("behind", models.BooleanField(default=False)),
             ],
             options={
                 "abstract": False,
@@ -78,13 +78,13 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("finished_at", models.DateTimeField(editable=False, null=True)),
                 (
-                    "review",
+                    "member",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         related_name="suggesting",
                         serialize=False,
-                        to="reviews.review",
+                        to="reviews.member",
                     ),
                 ),
             ],
@@ -131,10 +131,10 @@ class Migration(migrations.Migration):
                     "citations",
                     models.CharField(
                         choices=[
-                            ("included", "Included, and not excluded on full text"),
+                            ("included", "Included citations"),
                             ("abstract", "Included on title and abstract"),
                             ("full_text", "Included on full text"),
-                            ("tagged", "With a tag"),
+                            ("tagged", "Citations with a tag"),
                             ("all", "All citations"),
                             ("none", "No citations, only added texts"),
                         ],
@@ -143,8 +143,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("tag", models.CharField(blank=True, max_length=100)),
-                ("reveals", models.JSONField(default=list)),
-                ("fingerprint", models.CharField(blank=True, max_length=64)),
+                ("fingerprint", models.CharField(default="", max_length=64)),
+                ("edition", models.CharField(default="", max_length=64)),
             ],
             options={
                 "abstract": False,
@@ -251,11 +251,11 @@ class Migration(migrations.Migration):
                 ("end", models.PositiveIntegerField()),
                 ("term", models.TextField()),
                 (
-                    "review",
+                    "member",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="candidates",
-                        to="reviews.review",
+                        to="reviews.member",
                     ),
                 ),
                 (
@@ -507,6 +507,11 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(fields=["document", "start"], name="annotation_by_place"),
                     models.Index(fields=["review", "term"], name="annotation_by_term"),
+                    models.Index(
+                        condition=models.Q(("garbage", True)),
+                        fields=["review", "term", "member"],
+                        name="garbage",
+                    ),
                 ],
             },
         ),

@@ -6,6 +6,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import abstrackr_plus.reviews.models.archives
+import abstrackr_plus.reviews.models.full_text
 import abstrackr_plus.reviews.models.imports
 import abstrackr_plus.reviews.models.team
 
@@ -355,6 +357,101 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="FullText",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        editable=False,
+                        max_length=8,
+                    ),
+                ),
+                ("requested", models.BooleanField(default=True, editable=False)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("claim", models.UUIDField(editable=False, null=True)),
+                ("claimed_until", models.DateTimeField(editable=False, null=True)),
+                ("progress", models.FloatField(default=0, editable=False)),
+                ("error", models.TextField(blank=True, editable=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("finished_at", models.DateTimeField(editable=False, null=True)),
+                ("name", models.TextField()),
+                ("file", models.FileField(upload_to=abstrackr_plus.reviews.models.full_text.pdf_path)),
+                ("size", models.PositiveBigIntegerField()),
+                ("digest", models.CharField(max_length=64)),
+                ("by_hand", models.BooleanField(default=False)),
+                ("matched_by", models.CharField(blank=True, max_length=100)),
+                ("pages", models.PositiveIntegerField(default=0)),
+                ("text", models.TextField(blank=True)),
+                (
+                    "citation",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="full_text",
+                        to="reviews.citation",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.member"
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="full_texts",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "PDF",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="FailedRetrieval",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("note", models.CharField(blank=True, max_length=500)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "citation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="failed_retrieval",
+                        to="reviews.citation",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.member"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="PendingDecision",
             fields=[
                 (
@@ -390,6 +487,35 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="PossibleMatch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "citation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "pdf",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="possible_matches",
+                        to="reviews.fulltext",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="PubmedFill",
@@ -439,6 +565,46 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Purge",
+            fields=[
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        editable=False,
+                        max_length=8,
+                    ),
+                ),
+                ("requested", models.BooleanField(default=True, editable=False)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("claim", models.UUIDField(editable=False, null=True)),
+                ("claimed_until", models.DateTimeField(editable=False, null=True)),
+                ("progress", models.FloatField(default=0, editable=False)),
+                ("error", models.TextField(blank=True, editable=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("finished_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "review",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="purge",
+                        serialize=False,
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Reranking",
             fields=[
                 (
@@ -477,44 +643,6 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
-        ),
-        migrations.CreateModel(
-            name="Ranking",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "strategy",
-                    models.CharField(
-                        choices=[
-                            ("relevant", "Most likely relevant"),
-                            ("uncertain", "Most uncertain"),
-                            ("terms", "Labelled terms"),
-                            ("rocchio", "Rocchio"),
-                            ("bm25", "BM25"),
-                            ("random", "Random"),
-                        ],
-                        max_length=12,
-                    ),
-                ),
-                ("model", models.CharField(max_length=100)),
-                ("features", models.JSONField(default=list)),
-                ("decisions", models.PositiveIntegerField()),
-                ("head", models.JSONField(default=list)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="rankings",
-                        to="reviews.review",
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="Pilot",
@@ -780,6 +908,120 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(
+            model_name="criteria",
+            name="review",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="criteria_versions",
+                to="reviews.review",
+            ),
+        ),
+        migrations.AddField(
+            model_name="citation",
+            name="review",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="citations", to="reviews.review"
+            ),
+        ),
+        migrations.CreateModel(
+            name="ArchiveImport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        editable=False,
+                        max_length=8,
+                    ),
+                ),
+                ("requested", models.BooleanField(default=True, editable=False)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("claim", models.UUIDField(editable=False, null=True)),
+                ("claimed_until", models.DateTimeField(editable=False, null=True)),
+                ("progress", models.FloatField(default=0, editable=False)),
+                ("error", models.TextField(blank=True, editable=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("finished_at", models.DateTimeField(editable=False, null=True)),
+                ("name", models.TextField()),
+                (
+                    "file",
+                    models.FileField(
+                        blank=True, upload_to=abstrackr_plus.reviews.models.archives.archive_path
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="archive_imports",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Ranking",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "strategy",
+                    models.CharField(
+                        choices=[
+                            ("relevant", "Most likely relevant"),
+                            ("uncertain", "Most uncertain"),
+                            ("terms", "Labelled terms"),
+                            ("rocchio", "Rocchio"),
+                            ("bm25", "BM25"),
+                            ("random", "Random"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("model", models.CharField(max_length=100)),
+                ("features", models.JSONField(default=list)),
+                ("decisions", models.PositiveIntegerField()),
+                ("head", models.JSONField(default=list)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rankings",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="Decision",
             fields=[
@@ -878,6 +1120,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="%(class)ss",
+                        to="reviews.review",
+                    ),
+                ),
+                (
                     "ranking",
                     models.ForeignKey(
                         null=True,
@@ -886,34 +1136,10 @@ class Migration(migrations.Migration):
                         to="reviews.ranking",
                     ),
                 ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="%(class)ss",
-                        to="reviews.review",
-                    ),
-                ),
             ],
             options={
                 "abstract": False,
             },
-        ),
-        migrations.AddField(
-            model_name="criteria",
-            name="review",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="criteria_versions",
-                to="reviews.review",
-            ),
-        ),
-        migrations.AddField(
-            model_name="citation",
-            name="review",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="citations", to="reviews.review"
-            ),
         ),
         migrations.CreateModel(
             name="SkippedRecord",
@@ -1199,6 +1425,54 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Study",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=200)),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="studies",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "studies",
+            },
+        ),
+        migrations.CreateModel(
+            name="StudyLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "citation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="study_link",
+                        to="reviews.citation",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links", to="reviews.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Tag",
             fields=[
                 (
@@ -1283,10 +1557,6 @@ class Migration(migrations.Migration):
                 "ordering": ["-strength", "text"],
             },
         ),
-        migrations.AddIndex(
-            model_name="ranking",
-            index=models.Index(fields=["review", "id"], name="latest_ranking"),
-        ),
         migrations.AddConstraint(
             model_name="pilot",
             constraint=models.UniqueConstraint(fields=("review", "number"), name="one_pilot_a_number"),
@@ -1299,16 +1569,6 @@ class Migration(migrations.Migration):
             model_name="member",
             constraint=models.UniqueConstraint(fields=("review", "user"), name="one_membership_a_review"),
         ),
-        migrations.AddIndex(
-            model_name="decision",
-            index=models.Index(fields=["counts_for", "stage", "member"], name="decision_by_citation"),
-        ),
-        migrations.AddConstraint(
-            model_name="decision",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("key__gt", "")), fields=("key", "member"), name="one_decision_a_key"
-            ),
-        ),
         migrations.AddConstraint(
             model_name="criteria",
             constraint=models.UniqueConstraint(fields=("review", "version"), name="one_criteria_a_version"),
@@ -1319,6 +1579,20 @@ class Migration(migrations.Migration):
                 condition=models.Q(("duplicate_of__isnull", False)),
                 fields=["duplicate_of"],
                 name="duplicates",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="ranking",
+            index=models.Index(fields=["review", "id"], name="latest_ranking"),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(fields=["counts_for", "stage", "member"], name="decision_by_citation"),
+        ),
+        migrations.AddConstraint(
+            model_name="decision",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("key__gt", "")), fields=("key", "member"), name="one_decision_a_key"
             ),
         ),
         migrations.AddIndex(
