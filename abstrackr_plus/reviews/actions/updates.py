@@ -1,0 +1,54 @@
+"""Living reviews: which search an import belongs to. The original search is number 0."""
+
+from django.db.models import Max
+
+from abstrackr_plus.refusals import Refusal
+
+from ..models import Import, Member, Outcome, Review, ServedAs, Stage
+from ..models.imports import SourceKind
+from ..permissions import Can, require
+from .changes import changing, log
+
+
+def search_name(number: int) -> str:
+    return f"update {number}" if number else "the original search"
+
+
+def place_search(source: Import) -> None:
+    """Call inside `changing`, just before the import's citations are admitted."""
+    earlier = source.review.imports.admitted().exclude(pk=source.pk)
+    number = earlier.aggregate(last=Max("update_number", default=0))["last"]
+    searched = earlier.aggregate(last=Max("search_date"))["last"]
+    # Reference lists are checked after screening, and a forgotten file is no later search.
+    is_search = source.kind != SourceKind.OTHER and not source.known_relevant
+    is_later = not (searched and source.search_date and source.search_date <= searched)
+    if is_search and is_later and _is_finished(source.review, number):
+        number += 1
+    source.update_number = number
+    source.save(update_fields=["update_number"])
+
+
+def move_search(lead: Member, source: Import, number: int) -> None:
+    """Correct which search an import is counted in."""
+    require(lead, Can.LEAD)
+    with changing(lead.review):
+        others = lead.review.imports.admitted().exclude(pk=source.pk)
+        if number > max(others.aggregate(last=Max("update_number", default=-1))["last"] + 1, 0):
+            raise Refusal("Choose the original search, one of the updates so far, or the next update.")
+        if (
+            lead.review.imports.filter(pk=source.pk)
+            .exclude(update_number=number)
+            .update(update_number=number)
+        ):
+            log(lead.review, lead, "import", f"Counted {source} in {search_name(number)}.")
+    source.refresh_from_db()
+
+
+def _is_finished(review: Review, number: int) -> bool:
+    """Whether the latest search has been screened here. One that brought only duplicates was not."""
+    latest = review.imports.admitted().filter(update_number=number)
+    if review.stopped_at:
+        return latest.exists()
+    unread = review.standings.filter(stage=Stage.ABSTRACT, outcome=Outcome.UNSCREENED)
+    read = review.decisions.filter(counts_for__imported_by__in=latest.filter(known_relevant=False))
+    return not unread.exists() and read.exclude(served_as=ServedAs.IMPORTED).exists()
