@@ -83,8 +83,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("struck", models.JSONField(default=dict)),
-                ("suggested", models.JSONField(default=list)),
-                ("passed_over", models.JSONField(default=list)),
+                ("query_changed", models.BooleanField(default=True)),
                 ("updated_at", models.DateTimeField(auto_now=True)),
                 (
                     "member",
@@ -92,6 +91,12 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="explorations",
                         to="reviews.member",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.review"
                     ),
                 ),
                 (
@@ -133,6 +138,32 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="steps",
+                        to="explore.exploration",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveIntegerField(null=True)),
+                (
+                    "citation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "exploration",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suggestions",
                         to="explore.exploration",
                     ),
                 ),
