@@ -71,98 +71,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Criteria",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("version", models.PositiveIntegerField()),
-                ("question", models.TextField(blank=True)),
-                ("inclusion", models.TextField(blank=True)),
-                ("exclusion", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-            options={
-                "ordering": ["-version"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Import",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("done", "Done"),
-                            ("failed", "Failed"),
-                        ],
-                        default="queued",
-                        editable=False,
-                        max_length=8,
-                    ),
-                ),
-                ("requested", models.BooleanField(default=True, editable=False)),
-                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
-                ("claim", models.UUIDField(editable=False, null=True)),
-                ("claimed_until", models.DateTimeField(editable=False, null=True)),
-                ("progress", models.FloatField(default=0, editable=False)),
-                ("error", models.TextField(blank=True, editable=False)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                ("finished_at", models.DateTimeField(editable=False, null=True)),
-                ("name", models.TextField()),
-                (
-                    "file",
-                    models.FileField(blank=True, upload_to=abstrackr_plus.reviews.models.imports.upload_path),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("database", "A database"),
-                            ("register", "A trial register"),
-                            ("other", "Other, such as reference lists or experts"),
-                        ],
-                        default="database",
-                        max_length=10,
-                        verbose_name="source",
-                    ),
-                ),
-                ("database", models.CharField(blank=True, max_length=200)),
-                ("search_date", models.DateField(blank=True, null=True)),
-                ("search_string", models.TextField(blank=True, max_length=200000)),
-                ("with_decisions", models.BooleanField(default=False)),
-                ("known_relevant", models.BooleanField(default=False)),
-                ("needs_mapping", models.BooleanField(default=False)),
-                ("preview", models.JSONField(blank=True, default=dict)),
-                ("mapping", models.JSONField(blank=True, default=dict)),
-                ("decision_columns", models.JSONField(blank=True, default=list)),
-                ("turn", models.PositiveIntegerField(editable=False, null=True)),
-                ("admitted_at", models.DateTimeField(editable=False, null=True)),
-                ("undone_at", models.DateTimeField(editable=False, null=True)),
-                ("format", models.CharField(blank=True, max_length=100)),
-                ("seen", models.PositiveIntegerField(default=0)),
-                ("skipped_count", models.PositiveIntegerField(default=0)),
-                ("merged_count", models.PositiveIntegerField(default=0)),
-                ("doubtful_count", models.PositiveIntegerField(default=0)),
-                ("without_abstract", models.PositiveIntegerField(default=0)),
-                ("decision_count", models.PositiveIntegerField(default=0)),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
             name="Review",
             fields=[
                 (
@@ -261,110 +169,26 @@ class Migration(migrations.Migration):
                 ("taken", models.JSONField()),
             ],
         ),
-        migrations.AddField(
-            model_name="citation",
-            name="imported_by",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="citations", to="reviews.import"
-            ),
-        ),
         migrations.CreateModel(
-            name="Member",
+            name="Embedding",
             fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[("lead", "Lead"), ("reviewer", "Reviewer"), ("viewer", "Viewer")],
-                        default="reviewer",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "expertise",
-                    models.PositiveIntegerField(
-                        default=0,
-                        help_text="Reviews done before. 0 is a novice.",
-                        validators=[django.core.validators.MaxValueValidator(1000)],
-                    ),
-                ),
-                (
-                    "share",
-                    models.PositiveSmallIntegerField(
-                        blank=True,
-                        help_text="Percent of the team's readings. Leave it empty for no limit.",
-                        null=True,
-                        validators=[
-                            django.core.validators.MinValueValidator(0),
-                            django.core.validators.MaxValueValidator(100),
-                        ],
-                        verbose_name="workload share",
-                    ),
-                ),
-                (
-                    "quota",
-                    models.PositiveIntegerField(blank=True, help_text="Citations to screen.", null=True),
-                ),
-                ("due", models.DateField(blank=True, null=True, verbose_name="due date")),
-                (
-                    "settles",
-                    models.BooleanField(
-                        default=False,
-                        help_text="Sees others' conflicts and settles them. Leads always do.",
-                        verbose_name="settles conflicts",
-                    ),
-                ),
-                ("has_screened", models.BooleanField(default=False, editable=False)),
-                ("looking", models.BooleanField(default=False, editable=False)),
-                ("sighted_until", models.DateTimeField(editable=False, null=True)),
-                ("joined_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                ("left_at", models.DateTimeField(editable=False, null=True)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
+                    "citation",
+                    models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="members",
-                        to="reviews.review",
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="reviews.citation",
                     ),
                 ),
+                ("digest", models.BinaryField()),
+                ("vector", models.BinaryField()),
             ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.AddField(
-            model_name="import",
-            name="member",
-            field=models.ForeignKey(
-                editable=False,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="reviews.member",
-            ),
         ),
         migrations.CreateModel(
-            name="FullText",
+            name="Comparison",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
                 (
                     "status",
                     models.CharField(
@@ -387,145 +211,27 @@ class Migration(migrations.Migration):
                 ("error", models.TextField(blank=True, editable=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("finished_at", models.DateTimeField(editable=False, null=True)),
-                ("name", models.TextField()),
-                ("file", models.FileField(upload_to=abstrackr_plus.reviews.models.full_text.pdf_path)),
-                ("size", models.PositiveBigIntegerField()),
-                ("digest", models.CharField(max_length=64)),
-                ("by_hand", models.BooleanField(default=False)),
-                ("matched_by", models.CharField(blank=True, max_length=100)),
-                ("pages", models.PositiveIntegerField(default=0)),
-                ("text", models.TextField(blank=True)),
-                (
-                    "citation",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="full_text",
-                        to="reviews.citation",
-                    ),
-                ),
-                (
-                    "member",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.member"
-                    ),
-                ),
                 (
                     "review",
-                    models.ForeignKey(
+                    models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="full_texts",
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
                         to="reviews.review",
                     ),
                 ),
+                ("citations", models.PositiveIntegerField(default=0)),
+                ("found_at", models.JSONField(default=list)),
+                ("features", models.JSONField(default=list)),
             ],
             options={
-                "verbose_name": "PDF",
-                "ordering": ["id"],
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name="FailedRetrieval",
+            name="EmbeddingRun",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("note", models.CharField(blank=True, max_length=500)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "citation",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="failed_retrieval",
-                        to="reviews.citation",
-                    ),
-                ),
-                (
-                    "member",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.member"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="PendingDecision",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("screener", models.TextField()),
-                (
-                    "label",
-                    models.CharField(
-                        choices=[
-                            ("relevant", "Relevant"),
-                            ("borderline", "Borderline"),
-                            ("irrelevant", "Irrelevant"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "citation",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
-                    ),
-                ),
-                (
-                    "source",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="pending_decisions",
-                        to="reviews.import",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="PossibleMatch",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("reason", models.TextField()),
-                (
-                    "citation",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
-                    ),
-                ),
-                (
-                    "pdf",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="possible_matches",
-                        to="reviews.fulltext",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="PubmedFill",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
                 (
                     "status",
                     models.CharField(
@@ -548,17 +254,24 @@ class Migration(migrations.Migration):
                 ("error", models.TextField(blank=True, editable=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("finished_at", models.DateTimeField(editable=False, null=True)),
-                ("last_citation_id", models.BigIntegerField(default=0)),
-                ("looked_up", models.PositiveIntegerField(default=0)),
-                ("not_found", models.PositiveIntegerField(default=0)),
-                ("abstracts_filled", models.PositiveIntegerField(default=0)),
-                ("keywords_filled", models.PositiveIntegerField(default=0)),
                 (
-                    "source",
+                    "review",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="fill", to="reviews.import"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="reviews.review",
                     ),
                 ),
+                ("model", models.TextField()),
+                ("corpus_key", models.UUIDField()),
+                ("protocol", models.TextField()),
+                ("fingerprint", models.TextField(blank=True)),
+                ("last_citation", models.BigIntegerField(default=0)),
+                ("embedded", models.PositiveIntegerField(default=0)),
+                ("ready", models.BooleanField(default=False)),
+                ("protocol_vector", models.BinaryField(default=bytes)),
             ],
             options={
                 "abstract": False,
@@ -684,279 +397,6 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.CreateModel(
-            name="Pilot",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("size", models.PositiveIntegerField()),
-                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("ended_at", models.DateTimeField(null=True)),
-                (
-                    "criteria",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="reviews.criteria"
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="pilots",
-                        to="reviews.review",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["number"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Pair",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("reason", models.TextField()),
-                ("different", models.BooleanField(default=False)),
-                (
-                    "earlier",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
-                    ),
-                ),
-                (
-                    "later",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="pairs", to="reviews.review"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Note",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "stage",
-                    models.CharField(
-                        choices=[("abstract", "Title and abstract"), ("full_text", "Full text")],
-                        default="abstract",
-                        max_length=10,
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("text", models.TextField(max_length=20000)),
-                (
-                    "citation",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="reviews.citation"
-                    ),
-                ),
-                (
-                    "counts_for",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="+",
-                        to="reviews.citation",
-                    ),
-                ),
-                (
-                    "member",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="notes",
-                        to="reviews.member",
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="%(class)ss",
-                        to="reviews.review",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Merge",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("reason", models.TextField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "citation",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="merge",
-                        to="reviews.citation",
-                    ),
-                ),
-                (
-                    "into",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
-                    ),
-                ),
-                (
-                    "member",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="reviews.member",
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="merges",
-                        to="reviews.review",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Invitation",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("email", models.EmailField(blank=True, max_length=254)),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[("lead", "Lead"), ("reviewer", "Reviewer"), ("viewer", "Viewer")],
-                        default="reviewer",
-                        max_length=10,
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                (
-                    "expires_at",
-                    models.DateTimeField(
-                        default=abstrackr_plus.reviews.models.team.invitation_expiry, editable=False
-                    ),
-                ),
-                ("closed_at", models.DateTimeField(editable=False, null=True)),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="invitations",
-                        to="reviews.review",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.AddField(
-            model_name="import",
-            name="review",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="imports", to="reviews.review"
-            ),
-        ),
-        migrations.CreateModel(
-            name="ExclusionReason",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("text", models.CharField(max_length=200)),
-                ("position", models.PositiveIntegerField(default=0)),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="exclusion_reasons",
-                        to="reviews.review",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["position", "id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Event",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("kind", models.CharField(max_length=30)),
-                ("text", models.TextField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "member",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="reviews.member",
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="events",
-                        to="reviews.review",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="criteria",
-            name="review",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="criteria_versions",
-                to="reviews.review",
-            ),
-        ),
         migrations.AddField(
             model_name="citation",
             name="review",
@@ -1022,6 +462,674 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Criteria",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("question", models.TextField(blank=True)),
+                ("inclusion", models.TextField(blank=True)),
+                ("exclusion", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="criteria_versions",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-version"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ExclusionReason",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.CharField(max_length=200)),
+                ("position", models.PositiveIntegerField(default=0)),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exclusion_reasons",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["position", "id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        editable=False,
+                        max_length=8,
+                    ),
+                ),
+                ("requested", models.BooleanField(default=True, editable=False)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("claim", models.UUIDField(editable=False, null=True)),
+                ("claimed_until", models.DateTimeField(editable=False, null=True)),
+                ("progress", models.FloatField(default=0, editable=False)),
+                ("error", models.TextField(blank=True, editable=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("finished_at", models.DateTimeField(editable=False, null=True)),
+                ("name", models.TextField()),
+                (
+                    "file",
+                    models.FileField(blank=True, upload_to=abstrackr_plus.reviews.models.imports.upload_path),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("database", "A database"),
+                            ("register", "A trial register"),
+                            ("other", "Other, such as reference lists or experts"),
+                        ],
+                        default="database",
+                        max_length=10,
+                        verbose_name="source",
+                    ),
+                ),
+                ("database", models.CharField(blank=True, max_length=200)),
+                ("search_date", models.DateField(blank=True, null=True)),
+                ("search_string", models.TextField(blank=True, max_length=200000)),
+                ("with_decisions", models.BooleanField(default=False)),
+                ("known_relevant", models.BooleanField(default=False)),
+                ("needs_mapping", models.BooleanField(default=False)),
+                ("preview", models.JSONField(blank=True, default=dict)),
+                ("mapping", models.JSONField(blank=True, default=dict)),
+                ("decision_columns", models.JSONField(blank=True, default=list)),
+                ("turn", models.PositiveIntegerField(editable=False, null=True)),
+                ("admitted_at", models.DateTimeField(editable=False, null=True)),
+                ("undone_at", models.DateTimeField(editable=False, null=True)),
+                ("format", models.CharField(blank=True, max_length=100)),
+                ("seen", models.PositiveIntegerField(default=0)),
+                ("skipped_count", models.PositiveIntegerField(default=0)),
+                ("merged_count", models.PositiveIntegerField(default=0)),
+                ("doubtful_count", models.PositiveIntegerField(default=0)),
+                ("without_abstract", models.PositiveIntegerField(default=0)),
+                ("decision_count", models.PositiveIntegerField(default=0)),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="imports",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="citation",
+            name="imported_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="citations", to="reviews.import"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("email", models.EmailField(blank=True, max_length=254)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("lead", "Lead"), ("reviewer", "Reviewer"), ("viewer", "Viewer")],
+                        default="reviewer",
+                        max_length=10,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                (
+                    "expires_at",
+                    models.DateTimeField(
+                        default=abstrackr_plus.reviews.models.team.invitation_expiry, editable=False
+                    ),
+                ),
+                ("closed_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("lead", "Lead"), ("reviewer", "Reviewer"), ("viewer", "Viewer")],
+                        default="reviewer",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "expertise",
+                    models.PositiveIntegerField(
+                        default=0,
+                        help_text="Reviews done before. 0 is a novice.",
+                        validators=[django.core.validators.MaxValueValidator(1000)],
+                    ),
+                ),
+                (
+                    "share",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="Percent of the team's readings. Leave it empty for no limit.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="workload share",
+                    ),
+                ),
+                (
+                    "quota",
+                    models.PositiveIntegerField(blank=True, help_text="Citations to screen.", null=True),
+                ),
+                ("due", models.DateField(blank=True, null=True, verbose_name="due date")),
+                (
+                    "settles",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Sees others' conflicts and settles them. Leads always do.",
+                        verbose_name="settles conflicts",
+                    ),
+                ),
+                ("has_screened", models.BooleanField(default=False, editable=False)),
+                ("looking", models.BooleanField(default=False, editable=False)),
+                ("sighted_until", models.DateTimeField(editable=False, null=True)),
+                ("joined_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("left_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="members",
+                        to="reviews.review",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="member",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="reviews.member",
+            ),
+        ),
+        migrations.CreateModel(
+            name="FullText",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        editable=False,
+                        max_length=8,
+                    ),
+                ),
+                ("requested", models.BooleanField(default=True, editable=False)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("claim", models.UUIDField(editable=False, null=True)),
+                ("claimed_until", models.DateTimeField(editable=False, null=True)),
+                ("progress", models.FloatField(default=0, editable=False)),
+                ("error", models.TextField(blank=True, editable=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("finished_at", models.DateTimeField(editable=False, null=True)),
+                ("name", models.TextField()),
+                ("file", models.FileField(upload_to=abstrackr_plus.reviews.models.full_text.pdf_path)),
+                ("size", models.PositiveBigIntegerField()),
+                ("digest", models.CharField(max_length=64)),
+                ("by_hand", models.BooleanField(default=False)),
+                ("matched_by", models.CharField(blank=True, max_length=100)),
+                ("pages", models.PositiveIntegerField(default=0)),
+                ("text", models.TextField(blank=True)),
+                (
+                    "citation",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="full_text",
+                        to="reviews.citation",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="full_texts",
+                        to="reviews.review",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.member"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "PDF",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="FailedRetrieval",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("note", models.CharField(blank=True, max_length=500)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "citation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="failed_retrieval",
+                        to="reviews.citation",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.member"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=30)),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="reviews.review",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reviews.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Merge",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "citation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="merge",
+                        to="reviews.citation",
+                    ),
+                ),
+                (
+                    "into",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="reviews.member",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="merges",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Note",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[("abstract", "Title and abstract"), ("full_text", "Full text")],
+                        default="abstract",
+                        max_length=10,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("text", models.TextField(max_length=20000)),
+                (
+                    "citation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "counts_for",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="reviews.citation",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="notes",
+                        to="reviews.member",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="%(class)ss",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Pair",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("different", models.BooleanField(default=False)),
+                (
+                    "earlier",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "later",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="pairs", to="reviews.review"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PendingDecision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("screener", models.TextField()),
+                (
+                    "label",
+                    models.CharField(
+                        choices=[
+                            ("relevant", "Relevant"),
+                            ("borderline", "Borderline"),
+                            ("irrelevant", "Irrelevant"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "citation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pending_decisions",
+                        to="reviews.import",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Pilot",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("size", models.PositiveIntegerField()),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("ended_at", models.DateTimeField(null=True)),
+                (
+                    "criteria",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="reviews.criteria"
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pilots",
+                        to="reviews.review",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="PossibleMatch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "citation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.citation"
+                    ),
+                ),
+                (
+                    "pdf",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="possible_matches",
+                        to="reviews.fulltext",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="PubmedFill",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        editable=False,
+                        max_length=8,
+                    ),
+                ),
+                ("requested", models.BooleanField(default=True, editable=False)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("claim", models.UUIDField(editable=False, null=True)),
+                ("claimed_until", models.DateTimeField(editable=False, null=True)),
+                ("progress", models.FloatField(default=0, editable=False)),
+                ("error", models.TextField(blank=True, editable=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("finished_at", models.DateTimeField(editable=False, null=True)),
+                ("last_citation_id", models.BigIntegerField(default=0)),
+                ("looked_up", models.PositiveIntegerField(default=0)),
+                ("not_found", models.PositiveIntegerField(default=0)),
+                ("abstracts_filled", models.PositiveIntegerField(default=0)),
+                ("keywords_filled", models.PositiveIntegerField(default=0)),
+                (
+                    "source",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="fill", to="reviews.import"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
@@ -1131,6 +1239,14 @@ class Migration(migrations.Migration):
                         to="reviews.citation",
                     ),
                 ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="%(class)ss",
+                        to="reviews.review",
+                    ),
+                ),
                 ("settles", models.ManyToManyField(related_name="+", to="reviews.decision")),
                 (
                     "supersedes",
@@ -1157,14 +1273,6 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="decisions",
                         to="reviews.member",
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="%(class)ss",
-                        to="reviews.review",
                     ),
                 ),
                 (
@@ -1598,18 +1706,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AddConstraint(
-            model_name="pilot",
-            constraint=models.UniqueConstraint(fields=("review", "number"), name="one_pilot_a_number"),
-        ),
-        migrations.AddIndex(
-            model_name="note",
-            index=models.Index(fields=["counts_for", "stage", "member"], name="note_by_citation"),
-        ),
-        migrations.AddConstraint(
-            model_name="member",
-            constraint=models.UniqueConstraint(fields=("review", "user"), name="one_membership_a_review"),
-        ),
-        migrations.AddConstraint(
             model_name="criteria",
             constraint=models.UniqueConstraint(fields=("review", "version"), name="one_criteria_a_version"),
         ),
@@ -1620,6 +1716,18 @@ class Migration(migrations.Migration):
                 fields=["duplicate_of"],
                 name="duplicates",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="member",
+            constraint=models.UniqueConstraint(fields=("review", "user"), name="one_membership_a_review"),
+        ),
+        migrations.AddIndex(
+            model_name="note",
+            index=models.Index(fields=["counts_for", "stage", "member"], name="note_by_citation"),
+        ),
+        migrations.AddConstraint(
+            model_name="pilot",
+            constraint=models.UniqueConstraint(fields=("review", "number"), name="one_pilot_a_number"),
         ),
         migrations.AddIndex(
             model_name="ranking",
