@@ -567,6 +567,7 @@ class Migration(migrations.Migration):
                 ("database", models.CharField(blank=True, max_length=200)),
                 ("search_date", models.DateField(blank=True, null=True)),
                 ("search_string", models.TextField(blank=True, max_length=200000)),
+                ("update_number", models.PositiveSmallIntegerField(default=0, editable=False)),
                 ("with_decisions", models.BooleanField(default=False)),
                 ("known_relevant", models.BooleanField(default=False)),
                 ("needs_mapping", models.BooleanField(default=False)),
