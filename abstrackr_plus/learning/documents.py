@@ -10,6 +10,11 @@ class Document:
     abstract: str = ""
     keywords: Sequence[str] = ()
 
+    @classmethod
+    def of(cls, citation: object) -> "Document":
+        """From a record, a citation or anything else with these fields."""
+        return cls(*(getattr(citation, name) for name in cls.__slots__))
+
     @property
     def passage(self) -> str:
         """The text to embed. Keywords stand in for a missing abstract."""

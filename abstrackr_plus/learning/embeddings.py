@@ -1,4 +1,4 @@
-"""Sentence embeddings from an ONNX model that runs on this machine, cached by model and content."""
+"""Sentence embeddings from an ONNX model that runs on this machine."""
 
 import hashlib
 import sqlite3
@@ -8,26 +8,32 @@ from pathlib import Path
 
 import numpy as np
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+from abstrackr_plus.refusals import Refusal
+
 WEIGHT_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 MAX_TOKENS = 256
 MAX_CHARACTERS = 20 * MAX_TOKENS
 BATCH = 100
 
-Progress = Callable[[int, int], None]
+Progress = Callable[[float], None]
 
 
-class EmbeddingsUnavailable(Exception):
+class EmbeddingsUnavailable(Refusal):
     """The model could not be downloaded, found or run."""
+
+
+def is_off(model: str) -> bool:
+    return model.strip().lower() in ("", "off", "none", "false", "no", "0")
 
 
 class Embedder:
     """A model named as on Hugging Face, or a folder that holds `tokenizer.json` and `model.onnx`."""
 
-    def __init__(self, model: str, cache_folder: Path) -> None:
+    def __init__(self, model: str) -> None:
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Leave the other cores to the people who are screening.
         try:
@@ -36,59 +42,65 @@ class Embedder:
             tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
             self._tokenizer = tokenizer.compile()
             self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-            self.dimensions = len(self._run("test"))
+            self.dimensions = len(unpack(self.embed("test")))
         except Exception as error:  # The hub, the tokenizer and the runtime share no narrower base class.
             raise EmbeddingsUnavailable(
                 f"The embedding model {model} could not be loaded: {error}"
             ) from error
-        self._cache = cache_folder / "embeddings" / f"{_digest(weights.read_bytes()).hex()}.sqlite3"
+        self.fingerprint = digest(weights.read_bytes()).hex()
 
-    def embed(self, texts: Sequence[str], progress: Progress | None = None) -> np.ndarray:
-        """One vector of unit length for each text. Finished batches outlive an interruption."""
-        self._cache.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            return self._embed(texts, progress)
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise
-            self._cache.unlink(missing_ok=True)
-            return self._embed(texts, progress)
-
-    def _embed(self, texts: Sequence[str], progress: Progress | None) -> np.ndarray:
-        vectors = np.empty((len(texts), self.dimensions), np.float16)
-        with closing(sqlite3.connect(self._cache, timeout=60)) as cache:
-            cache.execute(
-                "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB, digest BLOB)"
-            )
-            for start in range(0, len(texts), BATCH):
-                batch = texts[start : start + BATCH]
-                vectors[start : start + BATCH] = self._embed_batch(batch, cache)
-                if progress:
-                    progress(start + len(batch), len(texts))
-        return vectors
-
-    def _embed_batch(self, texts: Sequence[str], cache: sqlite3.Connection) -> list[np.ndarray]:
-        keys = [_digest(text.encode(errors="replace")) for text in texts]
-        rows = cache.execute(f"SELECT * FROM vectors WHERE key IN ({','.join('?' * len(keys))})", keys)
-        known = {key: vector for key, vector, digest in rows if _digest(vector) == digest}
-        new = {
-            key: self._run(text).tobytes() for key, text in zip(keys, texts, strict=True) if key not in known
-        }
-        with cache:
-            cache.executemany(
-                "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)",
-                [(key, vector, _digest(vector)) for key, vector in new.items()],
-            )
-        known |= new
-        return [np.frombuffer(known[key], np.float16) for key in keys]
-
-    def _run(self, text: str) -> np.ndarray:
-        # One text at a time: a quantised model scales each batch as a whole, so company would change a vector.
+    def embed(self, text: str) -> bytes:
+        """A vector of unit length, packed for `unpack`."""
+        # One text at a time: a quantised model scales a batch as a whole, so company would change a vector.
         ids = np.array([self._tokenizer.encode(text[:MAX_CHARACTERS]).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         tokens = self._session.run(None, {i.name: inputs[i.name] for i in self._session.get_inputs()})[0][0]
         vector = np.atleast_2d(tokens).mean(axis=0)
-        return (vector / (np.linalg.norm(vector) or 1)).astype(np.float16)
+        return (vector / (np.linalg.norm(vector) or 1)).astype(np.float16).tobytes()
+
+
+def unpack(vector: bytes) -> np.ndarray:
+    return np.frombuffer(vector, np.float16)
+
+
+def embed_cached(
+    embedder: Embedder, texts: Sequence[str], folder: Path, progress: Progress = lambda share: None
+) -> np.ndarray:
+    """A row for each text, for work outside a site. Finished batches outlive an interruption."""
+    path = folder / "embeddings" / f"{embedder.fingerprint}.sqlite3"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        return _embed_through(path, embedder, texts, progress)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise EmbeddingsUnavailable(f"The cache {path} could not be used: {error}") from error
+        path.unlink(missing_ok=True)
+        return _embed_through(path, embedder, texts, progress)
+
+
+def _embed_through(path: Path, embedder: Embedder, texts: Sequence[str], progress: Progress) -> np.ndarray:
+    vectors = np.empty((len(texts), embedder.dimensions), np.float16)
+    with closing(sqlite3.connect(path, timeout=60)) as cache:
+        cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB, digest BLOB)")
+        for start in range(0, len(texts), BATCH):
+            batch = texts[start : start + BATCH]
+            vectors[start : start + BATCH] = _embed_batch(cache, embedder, batch)
+            progress((start + len(batch)) / len(texts))
+    return vectors
+
+
+def _embed_batch(cache: sqlite3.Connection, embedder: Embedder, texts: Sequence[str]) -> list[np.ndarray]:
+    keys = [digest(text.encode(errors="replace")) for text in texts]
+    rows = cache.execute(f"SELECT * FROM vectors WHERE key IN ({','.join('?' * len(keys))})", keys)
+    known = {key: vector for key, vector, checksum in rows if digest(vector) == checksum}
+    new = {key: embedder.embed(text) for key, text in zip(keys, texts, strict=True) if key not in known}
+    with cache:
+        cache.executemany(
+            "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)",
+            [(key, vector, digest(vector)) for key, vector in new.items()],
+        )
+    known |= new
+    return [unpack(known[key]) for key in keys]
 
 
 def _find(model: str, names: Sequence[str]) -> Path:
@@ -109,5 +121,5 @@ def _find(model: str, names: Sequence[str]) -> Path:
     raise FileNotFoundError(f"it has no {' or '.join(names)}.")
 
 
-def _digest(content: bytes) -> bytes:
+def digest(content: bytes) -> bytes:
     return hashlib.sha256(content).digest()[:16]

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from abstrackr_plus.learning.features import Features
+from abstrackr_plus.learning.meanings import Meanings
 from abstrackr_plus.learning.retrieval import bm25, rocchio_query
 from abstrackr_plus.learning.strategies import DEFAULT_STRATEGY
 from abstrackr_plus.learning.svm import balanced_costs, fit_svm
@@ -31,9 +32,17 @@ class Model:
 
 class Learner:
     def __init__(
-        self, features: Features, *, protocol: str = "", terms: Mapping[str, int] | None = None, seed: int = 0
+        self,
+        features: Features,
+        meanings: Meanings | None = None,
+        *,
+        protocol: str = "",
+        protocol_vector: np.ndarray | None = None,
+        terms: Mapping[str, int] | None = None,
+        seed: int = 0,
     ) -> None:
         self.features, self.protocol, self.seed = features, protocol, seed
+        self.features_used = ("words",)
         self.terms = LabelledTerms(features, terms or {})
 
     @cached_property

@@ -15,7 +15,7 @@ ROCCHIO_WEIGHTS = (1.0, 0.75, 0.15)
 def bm25(features: Features, query: str | Mapping[int, float], *, k1: float = K1) -> np.ndarray:
     """Robertson's BM25 with Lucene's idf, for a text or for weights by stem number. 0 means no match.
 
-    score = sum of weight * ln(1 + (N - df + 0.5) / (df + 0.5)) * tf (k1 + 1) / (tf + k1 (1 - b + b len / mean len))
+    score = sum of weight * idf * tf (k1 + 1) / (tf + k1 (1 - b + b length / mean length))
     """
     weights = Counter(features.corpus.known_stems(query)) if isinstance(query, str) else query
     if not weights:

@@ -17,7 +17,7 @@ from scipy import sparse
 
 T = TypeVar("T")
 MANIFEST = "checksums.json"
-OPEN_FOLDERS = 32
+OPEN_FOLDERS = 64
 
 
 def cached(folder: Path, kind: type[T], build: Callable[[], T]) -> T:

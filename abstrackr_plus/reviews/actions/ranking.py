@@ -7,6 +7,7 @@ from ..models import Policy, Ranking, Reranking, Review
 from ..queries.features import remove_old_features
 from ..queries.learning import lessons_of, unscreened_rows
 from ..signals import swept
+from .embeddings import request_embeddings
 from .second_readings import ask_for_second_readings
 
 HEAD = 2000
@@ -37,6 +38,7 @@ def rerank(work: Reranking) -> None:
             decisions=decisions,
             head=head,
         )
+    request_embeddings(review)
     if review.policy == Policy.TARGETED:
         scores = zip(ids[lessons.rows].tolist(), model.held_out_scores.tolist(), strict=True)
         ask_for_second_readings(review, dict(scores))

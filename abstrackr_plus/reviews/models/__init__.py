@@ -1,4 +1,4 @@
-from . import archives, full_text, merges, stopping
+from . import archives, full_text, learning, merges, search, stopping
 from .citation import Citation, Standing
 from .decision import Decision, Note, Tag, Term
 from .imports import Import
@@ -26,5 +26,6 @@ __all__ = [
     "Assignment", "Awaiting", "BackgroundWork", "Citation", "Criteria", "Decision", "Design", "Event",
     "ExclusionReason", "Import", "Invitation", "Label", "Lease", "Member", "Note", "Outcome", "Pilot",
     "Policy", "Ranking", "Reranking", "Review", "Role", "SecondReading", "ServedAs", "Stage", "Standing",
-    "Status", "StoppingRule", "Strategy", "Strength", "Tag", "Term", "archives", "full_text", "merges", "stopping",
+    "Status", "StoppingRule", "Strategy", "Strength", "Tag", "Term", "archives", "full_text", "learning", "merges",
+    "search", "stopping",
 ]  # fmt: skip

@@ -10,9 +10,14 @@ from django.conf import settings
 
 from abstrackr_plus.learning import store
 from abstrackr_plus.learning.documents import Document
+from abstrackr_plus.learning.embeddings import unpack
 from abstrackr_plus.learning.features import VERSION, Features, build_features
+from abstrackr_plus.learning.meanings import Meanings, build_meanings
 
 from ..models import Review
+from ..models.learning import Embedding, EmbeddingRun
+
+PAGE = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +39,7 @@ class ReviewFeatures:
 
 def cache_folder(review: Review) -> Path:
     """For anything derived from the review's citations. It is removed once they have changed."""
-    return settings.CACHE_DIR / "features" / f"{review.corpus_key}-{VERSION}"
+    return settings.CACHE_DIR / "reviews" / str(review.pk) / "features" / f"{review.corpus_key}-{VERSION}"
 
 
 def features_of(review: Review) -> ReviewFeatures:
@@ -53,13 +58,29 @@ def features_of(review: Review) -> ReviewFeatures:
     return store.cached(cache_folder(review) / "words", ReviewFeatures, build)
 
 
-def documents_of(review: Review, page: int = 2000) -> Iterator[tuple[int, Document]]:
+def ready_embeddings(review: Review) -> EmbeddingRun | None:
+    runs = EmbeddingRun.objects.filter(ready=True, model=settings.EMBEDDING_MODEL)
+    return runs.filter(review=review, corpus_key=review.corpus_key).first()
+
+
+def meanings_of(review: Review, index: ReviewFeatures, run: EmbeddingRun) -> Meanings:
+    def build() -> Meanings:
+        vectors = np.zeros((len(index.ids), len(unpack(run.protocol_vector))), np.float16)
+        for start in range(0, len(vectors), PAGE):
+            ids = index.ids[start : start + PAGE].tolist()
+            stored = dict(Embedding.objects.filter(citation__in=ids).values_list("citation", "vector"))
+            vectors[index.rows_of(stored)] = [unpack(vector) for vector in stored.values()] or 0
+        return build_meanings(vectors)
+
+    return store.cached(cache_folder(review) / f"meanings-{run.fingerprint}", Meanings, build)
+
+
+def documents_of(review: Review, after: int = 0) -> Iterator[tuple[int, Document]]:
     """Citation ids and their text, a page at a time, so that no read stays open during long work."""
     rows = review.citations.distinct_records().order_by("id").values_list("id", *Document.__slots__)
-    last = 0
-    while found := list(rows.filter(id__gt=last)[:page]):
+    while found := list(rows.filter(id__gt=after)[:PAGE]):
         yield from ((citation_id, Document(*fields)) for citation_id, *fields in found)
-        last = found[-1][0]
+        after = found[-1][0]
 
 
 def protocol_of(review: Review) -> str:
@@ -68,7 +89,7 @@ def protocol_of(review: Review) -> str:
 
 
 def remove_old_features(**_: object) -> None:
-    folders = list((settings.CACHE_DIR / "features").glob("*"))
+    folders = list(settings.CACHE_DIR.glob("reviews/*/features/*"))
     in_use = {cache_folder(review) for review in Review.objects.filter(deleted_at=None).only("corpus_key")}
     for folder in set(folders) - in_use:
         shutil.rmtree(folder, ignore_errors=True)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from abstrackr_plus.learning.embeddings import unpack
 from abstrackr_plus.learning.ranker import Learner, Model
 from abstrackr_plus.learning.strategies import DEFAULT_STRATEGY
 
 from ..models import Outcome, Review, Stage
-from .features import ReviewFeatures, features_of, protocol_of
+from .features import ReviewFeatures, features_of, meanings_of, protocol_of, ready_embeddings
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,15 @@ class Lessons:
 
 def lessons_of(review: Review) -> Lessons:
     index = features_of(review)
-    terms = dict(review.terms.values_list("text", "strength"))
-    learner = Learner(index.features, protocol=protocol_of(review), terms=terms, seed=review.pk)
+    run = ready_embeddings(review) if len(index.ids) else None
+    learner = Learner(
+        index.features,
+        meanings_of(review, index, run) if run else None,
+        protocol=protocol_of(review),
+        protocol_vector=unpack(run.protocol_vector) if run else None,
+        terms=dict(review.terms.values_list("text", "strength")),
+        seed=review.pk,
+    )
     settled = review.standings.filter(stage=Stage.ABSTRACT, training_label__in=[False, True])
     labels = dict(settled.values_list("citation", "training_label"))
     rows, found = index.locate(labels)
