@@ -10,6 +10,8 @@ from .tables import Table, column_key
 RELEVANT, BORDERLINE, IRRELEVANT = "relevant", "borderline", "irrelevant"
 DECISION_PREFIX = "decision: "
 """Our own exports name a reviewer's column so, and are read back by it."""
+REMARK_PREFIX = "[Abstrackr Plus] "
+"""In formats without columns, each such cell is a line of the notes: this, the column, " = " and the cell."""
 
 _WORDS = {
     **dict.fromkeys(("1", "relevant", "include", "included", "yes", "y", "i", "true", "accept"), RELEVANT),
@@ -26,23 +28,42 @@ _ABSTRACKR_OTHER = re.compile(r"labeled_at|.* notes \(", re.I)
 _RAYYAN = re.compile(r"RAYYAN-INCLUSION: *\{([^{}]*)\}(?: *\| *)?")
 _RAYYAN_VOTE = re.compile(r'"([^"]+)" *=> *"(\w+)"')
 _RAYYAN_REMARKS = re.compile(r"(?:RAYYAN-(?:LABELS|EXCLUSION-REASONS)|USER-NOTES):.*")
+_OWN_REMARK = re.compile(rf"^{re.escape(REMARK_PREFIX)}(.+?) = (.*)", re.M)
 _ASREVIEW_NOTE = re.compile(r"ASReview_(relevant|irrelevant|not_seen)")
 
 
 def read_label(text: str) -> str | None:
     """One of the three labels, an empty text for no decision, or None for a word that we do not know."""
-    return _WORDS.get(_word(text))
+    word = _word(text)
+    if ";" in word and set(word.split("; ")) <= {RELEVANT, BORDERLINE, IRRELEVANT}:
+        return BORDERLINE  # in our exports, one reader who decided two duplicates differently
+    return _WORDS.get(word)
 
 
 def take_noted_decisions(record: Record) -> dict[str, str]:
-    """Take Rayyan's and ASReview's decisions out of the notes, where they would unblind whoever screens."""
-    if "RAYYAN-" not in record.notes and "ASReview_" not in record.notes:
+    """Take decisions out of the notes, where Rayyan, ASReview and we put them: they would unblind readers."""
+    notes = record.notes
+    if "RAYYAN-" not in notes and "ASReview_" not in notes and REMARK_PREFIX not in notes:
         return {}
-    votes = _RAYYAN_VOTE.findall(" ".join(_RAYYAN.findall(record.notes)))
-    votes += [("ASReview", word) for word in _ASREVIEW_NOTE.findall(record.notes)]
-    rest = _ASREVIEW_NOTE.sub("", _RAYYAN_REMARKS.sub("", _RAYYAN.sub("", record.notes)))
-    record.notes = "\n".join(text for line in rest.split("\n") if (text := line.strip(" |;")))
-    return {name: label for name, word in votes if (label := read_label(word))}
+    own = dict(_OWN_REMARK.findall(notes))
+    notes = _OWN_REMARK.sub("", notes)
+    votes = _RAYYAN_VOTE.findall(" ".join(_RAYYAN.findall(notes)))
+    votes += [("ASReview", word) for word in _ASREVIEW_NOTE.findall(notes)]
+    votes += [(name, word) for column, word in own.items() if (name := _reader_of(column))]
+    rest = _ASREVIEW_NOTE.sub("", _RAYYAN_REMARKS.sub("", _RAYYAN.sub("", notes)))
+    stray = " " if rest == notes else " |;"
+    record.notes = "\n".join(text for line in rest.split("\n") if (text := line.strip(stray)))
+    labels = {name: label for name, word in votes if (label := read_label(word))}
+    return _settled(labels, read_label(own.get("outcome", "")) or "")
+
+
+def _reader_of(column: str) -> str:
+    return column[len(DECISION_PREFIX) :] if column.lower().startswith(DECISION_PREFIX) else ""
+
+
+def _settled(labels: dict[str, str], agreed: str) -> dict[str, str]:
+    """A team's last word stands in for the disagreement that it settled."""
+    return {"Consensus": agreed} if agreed and set(labels.values()) != {agreed} else labels
 
 
 def is_abstrackr_export(table: Table) -> bool:
@@ -69,22 +90,24 @@ class DecisionColumns:
             self.screeners = {"ASReview" if by_asreview else table.columns[keys.index(key)]: keys.index(key)}
         else:
             self.screeners = {
-                name[len(DECISION_PREFIX) :]: at
-                for at, name in enumerate(table.columns)
-                if name.lower().startswith(DECISION_PREFIX)
+                name: at for at, column in enumerate(table.columns) if (name := _reader_of(column))
             }
+            self.consensus = keys.index("outcome") if self.screeners and "outcome" in keys else None
 
     def read(self, line: int, cells: list[str]) -> dict[str, str]:
-        labels = {name: self._label(line, name, cells[at]) for name, at in self.screeners.items()}
-        # Abstrackr's consensus is the team's last word, so it stands in for a disagreement that it settled.
-        if self.consensus is not None:
-            agreed = self._label(line, "consensus", cells[self.consensus])
-            if agreed and set(labels.values()) - {""} != {agreed}:
-                return {"Consensus": agreed}
-        return {name: label for name, label in labels.items() if label}
+        labels = {
+            name: label
+            for name, at in self.screeners.items()
+            if (label := self._label(line, name, cells[at]))
+        }
+        if self.consensus is None:
+            return labels
+        return _settled(labels, self._label(line, "consensus", cells[self.consensus]))
 
     def _label(self, line: int, column: str, cell: str) -> str:
         word = _word(cell)
+        if word not in self.words and read_label(cell):
+            return BORDERLINE
         if word not in self.words:
             raise UnreadableFile(
                 f"Line {line}: “{cell[:40]}” in the column “{column}” is not a decision. "

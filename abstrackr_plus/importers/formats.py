@@ -28,12 +28,10 @@ class Format(NamedTuple):
 
 PMID_LIST = Format("PubMed ID list", pmid_list.read)
 
-_XML: dict[re.Pattern[str], Format] = {
+_SIGNATURES: dict[re.Pattern[str], Format] = {
     endnote_xml.REFERENCE_MANAGER: Format("Reference Manager XML", endnote_xml.read),
     endnote_xml.SIGNATURE: Format("EndNote XML", endnote_xml.read),
     pubmed_xml.SIGNATURE: Format("PubMed XML", pubmed_xml.read),
-}
-_TEXT: dict[re.Pattern[str], Format] = {
     json_lines.SIGNATURE: Format("JSON Lines", json_lines.read),
     ris.SIGNATURE: Format("RIS", ris.read),
     medline.SIGNATURE: Format("MEDLINE", medline.read),
@@ -45,9 +43,8 @@ _TEXT: dict[re.Pattern[str], Format] = {
 
 def detect_format(head: str) -> Format | None:
     """None leaves the file to the table reader."""
-    signatures = _XML | _TEXT if head.lstrip().startswith("<") else _TEXT
     # The earliest sign wins, because a field may quote any other format.
-    signs = {found.start(): signatures[s] for s in reversed(signatures) if (found := s.search(head))}
+    signs = {found.start(): _SIGNATURES[s] for s in reversed(_SIGNATURES) if (found := s.search(head))}
     if table.has_header(head[: min(signs, default=len(head))]):
         return None
     if signs:

@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import math
 import os
 import zlib
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, cast
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from .errors import UnreadableFile
 from .limits import MAX_FILE_BYTES, MAX_RECORD_CHARACTERS
@@ -18,7 +19,7 @@ from .limits import MAX_FILE_BYTES, MAX_RECORD_CHARACTERS
 Source = str | os.PathLike[str] | IO[bytes]
 
 BLOCK_BYTES = 256 * 1024
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be", "gb18030"]
 NOT_TEXT = "This is not a text file or a workbook. Export the search again, as RIS if you can."
 TOO_LARGE = f"The file is larger than {MAX_FILE_BYTES // 1024**3} GB. Export the search in several parts."
 
@@ -79,10 +80,15 @@ class Upload:
             if not (more := self.file.read(2)):  # on to the end of a word, not to cut a character in two
                 break
             sample += more
-        match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
-        if match is None:
+        matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf)
+        if not matches:
             raise UnreadableFile(NOT_TEXT)
-        return match.encoding
+        return min(matches, key=_preference).encoding
+
+
+def _preference(match: CharsetMatch) -> tuple[bool, float, int]:
+    """Valid UTF-8 is UTF-8, however unusual its characters."""
+    return "utf_8" not in match.could_be_from_charset, match.chaos, ENCODINGS.index(match.encoding)
 
 
 @contextmanager

@@ -12,11 +12,12 @@ _WORD = re.compile(r"[^\s,;|\"']+")
 
 
 def is_pmid_list(head: str) -> bool:
+    header, _, below = head.strip().partition("\n")
+    if not any(map(clean_pmid, _words(header))):
+        if len(re.findall(r"[^,;|\t]+", header)) > 1 and len(_words(below.strip().partition("\n")[0])) > 1:
+            return False  # a table of numbers
+        head = below
     lines = [words for line in head.split("\n") if (words := _words(line))]
-    if not any(map(clean_pmid, lines[0] if lines else [])):
-        if lines and len(lines[0]) > 1 and all(len(words) > 1 for words in lines[1:]):
-            return False  # a header above columns of numbers
-        lines = lines[1:]
     # By lines, since a mistyped line may be many words; and by words, since a table's rows also hold numbers.
     whole = sum(all(map(clean_pmid, words)) for words in lines)
     found = [bool(clean_pmid(word)) for words in lines for word in words]
