@@ -1,0 +1,167 @@
+"""A selection of citations as a file, with whatever the member may know of their screening."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from django.http import Http404
+from django.utils import timezone
+from django.utils.text import slugify
+
+from abstrackr_plus.importers.cleaning import FIELDS
+from abstrackr_plus.importers.decisions import DECISION_PREFIX, REMARK_PREFIX
+from abstrackr_plus.importers.record import Record
+from abstrackr_plus.importers.writers import WRITERS
+from abstrackr_plus.importers.writers.tables import record_cells, write_csv
+from abstrackr_plus.importers.writers.workbook import write_xlsx
+
+from ..models import Citation, Member, Outcome, Stage
+from .citations import Selection, decisions_seen, listed, notes_seen, select, sources, tags_seen
+from .full_texts import visible_reports
+
+FORMATS = {extension: WRITERS[extension].name for extension in ("csv", "xlsx", "ris", "bib", "xml")}
+BATCH = 1_000
+
+_TABLE_WRITERS = {"csv": write_csv, "xlsx": write_xlsx}
+_COLUMN_PREFIXES = {Stage.ABSTRACT: DECISION_PREFIX, Stage.FULL_TEXT: f"full-text {DECISION_PREFIX}"}
+_SETTLEMENTS = {Stage.ABSTRACT: "settlement", Stage.FULL_TEXT: "full_text_settlement"}
+
+
+class _Row(NamedTuple):
+    citation_id: int
+    record: Record
+    about: dict[str, object]
+    screening: dict[str, str]
+
+
+@dataclass
+class _Screening:
+    """The cells that are filled for few citations, by citation and column. All are read before any text."""
+
+    reader_columns: dict[str, list[str]] = field(default_factory=dict)
+    cells: defaultdict[int, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
+
+    def add(self, citation_id: int, column: str, text: str, between: str = "; ") -> None:
+        cells = self.cells[citation_id]
+        cells[column] = f"{cells[column]}{between}{text}" if column in cells else text
+
+    def columns(self) -> list[str]:
+        abstract, full_text = ([*self.reader_columns[stage], _SETTLEMENTS[stage]] for stage in Stage)
+        return [
+            "outcome",
+            *abstract,
+            "reviewer_notes",
+            "tags",
+            "full_text_outcome",
+            "exclusion_reason",
+            *full_text,
+        ]
+
+
+def export(member: Member, selection: Selection, extension: str) -> Iterator[bytes]:
+    """Whatever can be refused is refused here, before the first byte is asked for."""
+    if extension not in FORMATS:
+        raise Http404(f"Exports end in one of: {', '.join(FORMATS)}.")
+    outcomes = list(select(member, selection).values_list("citation", "shown_outcome"))
+    screening = _screening(member)
+    rows = _rows(member, outcomes, screening)
+    if extension not in _TABLE_WRITERS:
+        return WRITERS[extension].write(map(_noted, rows))
+    columns = screening.columns()
+    about = ["design", "imported_from", "duplicate_of"]
+    cells = (
+        [row.citation_id, *record_cells(row.record), *row.about.values(), *map(row.screening.get, columns)]
+        for row in rows
+    )
+    return _TABLE_WRITERS[extension](["citation_id", *FIELDS, *about, *columns], cells)
+
+
+def file_name(member: Member, extension: str) -> str:
+    return f"{slugify(member.review.title)[:60] or 'citations'}-{timezone.localdate()}.{extension}"
+
+
+def _rows(member: Member, outcomes: list[tuple[int, str]], screening: _Screening) -> Iterator[_Row]:
+    names = {source.pk: source.database or source.name for source in sources(member)}
+    found_again = defaultdict(list)
+    merged = Citation.objects.filter(duplicate_of__isnull=False, imported_by__in=list(names)).order_by("pk")
+    for root, source in merged.values_list("duplicate_of", "imported_by"):
+        found_again[root].append(source)
+    for start in range(0, len(outcomes), BATCH):
+        batch = dict(outcomes[start : start + BATCH])
+        texts = Citation.objects.filter(pk__in=listed(batch))
+        found = {
+            row[0]: row for row in texts.values_list("id", "design", "imported_by", "duplicate_of", *FIELDS)
+        }
+        # An import that is undone meanwhile takes its citations with it.
+        for pk, design, source, root, *values in (found[pk] for pk in batch if pk in found):
+            origins = dict.fromkeys(names[at] for at in (source, *found_again.get(pk, ())) if at in names)
+            about = {"design": design, "imported_from": "; ".join(origins), "duplicate_of": root}
+            yield _Row(pk, Record(*values), about, {"outcome": batch[pk], **screening.cells.get(pk, {})})
+
+
+def _noted(row: _Row) -> Record:
+    """Reference managers have no field for screening, so it goes in the notes, where our readers find it."""
+    remarks = [
+        f"{REMARK_PREFIX}{column} = {' '.join(text.split())}" for column, text in row.screening.items()
+    ]
+    row.record.notes = "\n".join(filter(None, [row.record.notes, *remarks]))
+    return row.record
+
+
+def _screening(member: Member) -> _Screening:
+    screening = _Screening()
+    team = list(member.review.members.select_related("user"))
+    names = _Names(team)
+    _add_decisions(
+        screening, member, names, [names.of(one.pk) for one in team if one.screens and not one.left_at]
+    )
+    for pk, author, text in notes_seen(member).values_list("counts_for", "member", "text"):
+        screening.add(pk, "reviewer_notes", f"{names.of(author)}: {text}", between="\n")
+    for pk, name in tags_seen(member).order_by("name").values_list("counts_for", "name").distinct():
+        screening.add(pk, "tags", name, between=", ")
+    reports = visible_reports(member).values_list("citation", "shown_outcome", "exclusion_reason__text")
+    for pk, outcome, reason in reports:
+        screening.add(pk, "full_text_outcome", outcome)
+        if reason and outcome == Outcome.EXCLUDED:
+            screening.add(pk, "exclusion_reason", reason)
+    return screening
+
+
+def _add_decisions(screening: _Screening, member: Member, names: "_Names", screeners: list[str]) -> None:
+    """A reader's column holds their own reading, or else the settlement that they made."""
+    readers = {stage: dict.fromkeys(screeners) for stage in Stage}
+    fields = ["counts_for", "stage", "member", "screener", "label", "is_settlement", "rationale"]
+    decisions = decisions_seen(member).order_by("is_settlement", "id").values_list(*fields)
+    for pk, stage, reader, screener, label, settles, rationale in decisions:
+        name = names.of(reader or screener)
+        column = _COLUMN_PREFIXES[stage] + name
+        readers[stage][name] = None
+        said = screening.cells[pk].get(column, "").split("; ")
+        if settles:
+            screening.add(pk, _SETTLEMENTS[stage], f"{label}, by {name}" + (rationale and f": {rationale}"))
+        if said == [""] or not (settles or label in said):  # after a merge, one reader can have said both
+            screening.add(pk, column, label)
+    screening.reader_columns = {
+        stage: [_COLUMN_PREFIXES[stage] + name for name in readers[stage]] for stage in Stage
+    }
+
+
+class _Names:
+    """A different name for each member and each imported screener, even if two are called the same."""
+
+    def __init__(self, team: Iterable[Member]) -> None:
+        self.given: dict[int | str, str] = {}
+        for member in team:
+            self._give(member.pk, str(member))
+
+    def of(self, reader: int | str) -> str:
+        return self.given.get(reader) or self._give(reader, str(reader))
+
+    def _give(self, reader: int | str, name: str) -> str:
+        name = unique = " ".join(name.split())
+        number = 1
+        while unique in self.given.values():
+            unique = f"{name} ({(number := number + 1)})"
+        self.given[reader] = unique
+        return unique

@@ -1,0 +1,1 @@
+"""Full-text search of a review's citations."""
