@@ -1,0 +1,163 @@
+// Paints a plot. Points are written straight into pixels: a canvas call for each would crawl at 50,000.
+const TOP_LAST = ["unread", "irrelevant", "undecided", "relevant"];
+const CELLS = 64;
+const EXTENT = 65536;
+const FADED = 0.14;
+
+export class Painter {
+  #plot; #context; #image; #shade = {};
+  #layer = document.createElement("canvas");
+
+  constructor(plot) {
+    this.#plot = plot;
+    this.#context = plot.canvas.getContext("2d");
+  }
+
+  paint() {
+    const { canvas, width, height, view, map, zoom } = this.#plot;
+    const ratio = Math.min(devicePixelRatio, 2);
+    this.#resize(Math.round(width * ratio), Math.round(height * ratio));
+    const { color: text, backgroundColor: ground, fontFamily: font } = getComputedStyle(canvas);
+    const colours = { text, ground };
+    for (const swatch of document.querySelectorAll("[data-colour]")) {
+      colours[swatch.dataset.colour] = getComputedStyle(swatch).backgroundColor;
+    }
+    // Larger where each point has more room.
+    const radius = Math.min(0.17 * zoom ** 0.75 * Math.sqrt((width * height) / map.points.id.length), 4);
+    // Until something is read, no region stands out from another.
+    const untouched = map.regions.map(({ read }) => !read && map.regions.some((region) => region.read));
+    const context = this.#context;
+    context.setTransform(ratio, 0, 0, ratio, 0, 0);
+    context.clearRect(0, 0, width, height);
+    context.drawImage(this.#shading(untouched, colours.untouched), view.left, view.top, EXTENT * view.scale, EXTENT * view.scale);
+    this.#stampPoints(colours, radius * ratio, ratio);
+    context.drawImage(this.#layer, 0, 0, width, height);
+    this.#nameRegions(untouched, colours, font);
+    this.#mark(colours, radius);
+  }
+
+  #resize(width, height) {
+    if (this.#image?.width === width && this.#image.height === height) return;
+    for (const canvas of [this.#plot.canvas, this.#layer]) Object.assign(canvas, { width, height });
+    this.#image = new ImageData(width, height);
+  }
+
+  #stampPoints(colours, radius, ratio) {
+    const { points, statuses, designs } = this.#plot.map;
+    const { selected, view } = this.#plot;
+    const { x, y, status, design } = points;
+    const { width, height, data } = this.#image;
+    const pixels = new Uint32Array(data.buffer).fill(0);
+    const [scale, left, top] = [view.scale * ratio, view.left * ratio, view.top * ratio];
+    const review = designs.indexOf("review");
+    for (const name of TOP_LAST) {
+      const [code, colour] = [statuses.indexOf(name), packed(colours[name])];
+      const size = name === "relevant" ? radius + ratio : name === "unread" ? radius : radius + ratio / 3;
+      const [square, ring, edge] = [squareOf(size, width), ringOf(size + 1.3 * ratio, ratio, width), size + 3 * ratio];
+      // The unread are sheer, so that a crowd of them looks denser than a few.
+      const opacity = name === "unread" ? Math.min(70 + 50 * radius, 170) : 255;
+      for (let row = 0; row < x.length; row++) {
+        if (status[row] !== code) continue;
+        const across = x[row] * scale + left, down = y[row] * scale + top;
+        if (across < edge || down < edge || across > width - edge || down > height - edge) continue;
+        const centre = (down | 0) * width + (across | 0);
+        const stamp = design[row] === review ? ring : square;
+        const added = !selected ? opacity : selected[row] ? 255 : (opacity * FADED) | 0;
+        for (let at = 0; at < stamp.length; at++) {
+          const pixel = centre + stamp[at];
+          pixels[pixel] = colour | (Math.min((pixels[pixel] >>> 24) + added, 255) << 24);
+        }
+      }
+    }
+    this.#layer.getContext("2d").putImageData(this.#image, 0, 0);
+  }
+
+  /** A coarse picture of where the untouched regions lie, which scaling blurs into a glow. */
+  #shading(untouched, colour) {
+    const { map } = this.#plot;
+    const key = `${untouched} ${colour}`;
+    if (this.#shade.map === map && this.#shade.key === key) return this.#shade.canvas;
+    const { x, y, region } = map.points;
+    const canvas = Object.assign(document.createElement("canvas"), { width: 4 * CELLS, height: 4 * CELLS });
+    const cell = (value) => Math.floor((value * CELLS) / EXTENT);
+    const cells = new Set(region.flatMap((number, row) => (untouched[number] ? cell(y[row]) * CELLS + cell(x[row]) : [])));
+    const context = canvas.getContext("2d");
+    context.fillStyle = colour;
+    for (const number of cells) {
+      context.beginPath();
+      context.arc(4 * (number % CELLS) + 2, 4 * Math.floor(number / CELLS) + 2, 5.5, 0, 2 * Math.PI);
+      context.fill();
+    }
+    this.#shade = { map, key, canvas };
+    return canvas;
+  }
+
+  /** The untouched and the large come first, and a name that would cover another waits for a closer view. */
+  #nameRegions(untouched, colours, font) {
+    const { map, view, width, height, zoom } = this.#plot;
+    const context = this.#context;
+    Object.assign(context, { font: `600 12px ${font}`, textAlign: "center", textBaseline: "middle" });
+    const regions = map.regions.map((region, number) => ({ ...region, untouched: untouched[number] }));
+    const placed = [];
+    for (const region of regions.sort((one, other) => other.untouched - one.untouched || other.size - one.size)) {
+      const name = region.terms.slice(0, zoom < 1.5 ? 2 : 3).join(", ");
+      const [across, y] = [region.x * view.scale + view.left, region.y * view.scale + view.top];
+      if (!name || across < 0 || across > width || y < 9 || y > height - 9) continue;
+      const half = context.measureText(name).width / 2 + 4;
+      const x = Math.min(Math.max(across, half), width - half);
+      if (placed.some((other) => Math.abs(other.x - x) < other.half + half + 2 && Math.abs(other.y - y) < 20)) continue;
+      placed.push({ x, y, half });
+      Object.assign(context, { fillStyle: region.untouched ? colours.untouched : colours.ground, globalAlpha: 0.82 });
+      context.beginPath();
+      context.roundRect(x - half, y - 8, 2 * half, 16, 4);
+      context.fill();
+      Object.assign(context, { fillStyle: colours.text, globalAlpha: 1 });
+      context.fillText(name, x, y);
+    }
+  }
+
+  #mark(colours, radius) {
+    const { map, view, listed, chosen, frame } = this.#plot;
+    const context = this.#context;
+    const placeOf = (row) => [map.points.x[row] * view.scale + view.left, map.points.y[row] * view.scale + view.top];
+    const reach = 2 * radius + 3;
+    Object.assign(context, { strokeStyle: colours.listed, lineWidth: 1.5 });
+    context.beginPath();
+    for (const [x, y] of listed.map(placeOf)) {
+      context.moveTo(x - reach, y);
+      for (const corner of [[x, y - reach], [x + reach, y], [x, y + reach]]) context.lineTo(...corner);
+      context.closePath();
+    }
+    if (frame) context.rect(frame[0].x, frame[0].y, frame[1].x - frame[0].x, frame[1].y - frame[0].y);
+    context.stroke();
+    if (chosen === undefined) return;
+    Object.assign(context, { strokeStyle: colours.text, lineWidth: 2.5 });
+    context.beginPath();
+    context.arc(...placeOf(chosen), reach + 4, 0, 2 * Math.PI);
+    context.stroke();
+  }
+}
+
+function packed(colour) {
+  const [red, green, blue] = colour.match(/\d+/g).map(Number);
+  return red | (green << 8) | (blue << 16);
+}
+
+/** A shape is the offsets of its pixels from its centre, in an image of some width. */
+function shapeOf(reach, width, covers) {
+  const offsets = [];
+  for (let down = -reach; down <= reach; down++) {
+    for (let across = -reach; across <= reach; across++) if (covers(across, down)) offsets.push(down * width + across);
+  }
+  return Int32Array.from(offsets);
+}
+
+function squareOf(radius, width) {
+  const side = Math.max(Math.round(2 * radius), 1);
+  const inside = (offset) => -side / 2 <= offset && offset < side / 2;
+  return shapeOf(side, width, (across, down) => inside(across) && inside(down));
+}
+
+function ringOf(radius, thickness, width) {
+  return shapeOf(Math.ceil(radius + thickness), width, (across, down) => Math.abs(Math.hypot(across, down) - radius) <= 0.7 * thickness);
+}
