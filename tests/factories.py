@@ -2,15 +2,16 @@
 
 from itertools import count
 
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from abstrackr_plus.accounts.models import User
 from abstrackr_plus.reviews import background
 from abstrackr_plus.reviews.actions.changes import changing, renew_corpus
 from abstrackr_plus.reviews.actions.decisions import Answer, decide
+from abstrackr_plus.reviews.actions.invitations import add_member
 from abstrackr_plus.reviews.actions.outcomes import admit_citations
 from abstrackr_plus.reviews.actions.reviews import create_review
-from abstrackr_plus.reviews.actions.team import add_member
 from abstrackr_plus.reviews.models import Citation, Import, Member, Standing, Status
 
 _numbers = count(1)
@@ -39,7 +40,14 @@ def join(lead, role="reviewer", experience=0):
 def add_citations(review, citations):
     if isinstance(citations, int):
         citations = [f"Study number {next(_numbers)}" for _ in range(citations)]
-    source = Import.objects.create(review=review, name="search.csv", status=Status.DONE, requested=False)
+    source = Import.objects.create(
+        review=review,
+        name="search.csv",
+        status=Status.DONE,
+        requested=False,
+        admitted_at=timezone.now(),
+        seen=len(citations),
+    )
     rows = [{"title": row} if isinstance(row, str) else row for row in citations]
     made = Citation.objects.bulk_create(
         Citation(review=review, imported_by=source, **{"source_id": str(number), **row})

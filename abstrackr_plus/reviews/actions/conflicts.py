@@ -2,7 +2,7 @@
 
 from abstrackr_plus.refusals import Clash, Refusal
 
-from ..models import Awaiting, Decision, Member, ServedAs
+from ..models import Awaiting, Decision, Label, Member, ServedAs
 from ..queries.conflicts import to_settle
 from ..queries.standings import decisions_on
 from .changes import changing
@@ -10,6 +10,8 @@ from .decisions import Answer, append, check_reason, take_effect
 
 
 def settle(member: Member, answer: Answer, *, rationale: str = "", by_consensus: bool = False) -> Decision:
+    if answer.label not in (Label.RELEVANT, Label.IRRELEVANT):
+        raise Refusal("A citation is settled as relevant or irrelevant.")
     with changing(member.review):
         standing = to_settle(member, answer.stage).filter(citation=answer.citation).first()
         if standing is None:

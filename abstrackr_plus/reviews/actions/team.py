@@ -1,62 +1,19 @@
-"""Bring people into a review, change their part in it, and let them go."""
+"""Take people into a review, change their part in it, and let them go."""
 
 from typing import Any
 
 from django.utils import timezone
 
 from abstrackr_plus.accounts.models import User
-from abstrackr_plus.refusals import Clash, Refusal
+from abstrackr_plus.refusals import Refusal
 
-from ..models import Awaiting, Invitation, Member, Review, Role
+from ..models import Awaiting, Member, Review, Role
+from ..permissions import Can, require
 from .changes import changing, log
 from .leases import release
 from .outcomes import refresh_outcomes
 from .pilots import end_pilot_if_complete
 from .reviews import apply_changes
-
-
-def add_member(lead: Member, email: str, role: str = Role.REVIEWER) -> Invitation | None:
-    """An account joins at once. Any other address gets the invitation that is returned."""
-    with changing(lead.review):
-        user = User.objects.owner_of(email)
-        if user is None:
-            return invite(lead, role, email.lower())
-        _join(lead.review, user, role, by=lead)
-        return None
-
-
-def invite(lead: Member, role: str = Role.REVIEWER, email: str = "") -> Invitation:
-    with changing(lead.review):
-        if email:
-            lead.review.invitations.filter(email=email, closed_at=None).update(closed_at=timezone.now())
-        invitation = lead.review.invitations.create(email=email, role=role)
-        log(lead.review, lead, "team", f"Invited {email or 'anyone with a link'} as {role}.")
-    return invitation
-
-
-def revoke_invitation(lead: Member, invitation: Invitation) -> None:
-    with changing(lead.review):
-        _close(invitation)
-        log(
-            lead.review,
-            lead,
-            "team",
-            f"Revoked the invitation for {invitation.email or 'anyone with its link'}.",
-        )
-
-
-def accept_invitation(invitation: Invitation, user: User) -> Member:
-    with changing(invitation.review):
-        if not Invitation.objects.usable().filter(pk=invitation.pk).exists():
-            raise Clash("This invitation has expired or was revoked. Ask the review's lead for a new one.")
-        if invitation.email:
-            if invitation.email != user.email.lower():
-                raise Refusal(f"This invitation is for {invitation.email}. Sign in with that address.")
-            _close(invitation)
-        removed = invitation.review.members.filter(user=user, left_at__gt=invitation.created_at)
-        if not invitation.email and removed.exists():
-            raise Refusal("You left this review after the link was made. Ask its lead to add you again.")
-        return _join(invitation.review, user, invitation.role, by=None)
 
 
 def change_member(lead: Member, member: Member, **settings: Any) -> None:
@@ -75,6 +32,7 @@ def change_member(lead: Member, member: Member, **settings: Any) -> None:
 
 def remove_member(by: Member, member: Member) -> None:
     """The member's decisions stay and still count."""
+    require(by, Can.VIEW if by == member else Can.LEAD)
     with changing(by.review):
         member.left_at = timezone.now()
         member.save(update_fields=["left_at"])
@@ -95,7 +53,7 @@ def set_looking(lead: Member, looking: bool) -> None:
             )
 
 
-def _join(review: Review, user: User, role: str, by: Member | None) -> Member:
+def join(review: Review, user: User, role: str, by: Member | None) -> Member:
     member, new = review.members.get_or_create(
         user=user, defaults={"role": role, "expertise": user.experience}
     )
@@ -116,8 +74,3 @@ def _reshuffle(review: Review, member: Member) -> None:
     escalated = review.standings.filter(awaiting=Awaiting.SENIOR)
     refresh_outcomes(review, set(escalated.values_list("citation", flat=True)))
     end_pilot_if_complete(review)
-
-
-def _close(invitation: Invitation) -> None:
-    invitation.closed_at = timezone.now()
-    invitation.save(update_fields=["closed_at"])

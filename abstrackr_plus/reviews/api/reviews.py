@@ -2,7 +2,6 @@
 
 from typing import Any, cast
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import path
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -10,10 +9,12 @@ from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
 from abstrackr_plus.accounts.models import User
 
-from ..actions.reviews import change_review, create_review
+from ..actions.reviews import change_review
+from ..actions.starting import start_review, start_sample_review
 from ..models import Criteria, Ranking, Review
 from ..permissions import memberships
 from ..queries.queue import latest_ranking
@@ -89,11 +90,15 @@ class Reviews(ListAPIView[Review]):
         """Create a review, which you then lead."""
         sent = NewReviewSerializer(data=request.data)
         sent.is_valid(raise_exception=True)
-        settings = dict(sent.validated_data)
-        known = settings.pop("known_relevant", "")
-        with transaction.atomic():
-            lead = create_review(cast(User, request.user), **settings)
-            # KNOWN import_known_relevant(lead, pmids=known)
+        lead = start_review(cast(User, request.user), **sent.validated_data)
+        return Response(ReviewDetailSerializer(lead.review).data, status=201)
+
+
+class SampleReview(APIView):
+    @extend_schema(request=None, responses={201: ReviewDetailSerializer})
+    def post(self, request: Request) -> Response:
+        """Create a small review of invented citations, to try things on."""
+        lead = start_sample_review(cast(User, request.user))
         return Response(ReviewDetailSerializer(lead.review).data, status=201)
 
 
@@ -120,6 +125,7 @@ class CriteriaVersions(ReviewAPI):
 
 urlpatterns = [
     path("", Reviews.as_view()),
+    path("sample/", SampleReview.as_view()),
     path("<int:review_id>/", ReviewDetail.as_view()),
     path("<int:review_id>/criteria/", CriteriaVersions.as_view()),
 ]

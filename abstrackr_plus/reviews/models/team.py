@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core import signing
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from .review import Review
@@ -106,3 +107,7 @@ class Invitation(models.Model):
     def token(self) -> str:
         # Signed and not stored, so a copy of the database admits nobody. The expiry ties it to this row.
         return signing.Signer(salt=INVITATION_SALT).sign(f"{self.pk}-{self.expires_at.timestamp():.0f}")
+
+    @property
+    def path(self) -> str:
+        return reverse("join", args=[self.token])

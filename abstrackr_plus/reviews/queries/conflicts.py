@@ -26,6 +26,9 @@ class Dispute:
             for decision in self.decisions
         ]
 
+    def was_read_by(self, member: Member) -> bool:
+        return any(decision.member_id == member.pk for decision in self.decisions)
+
 
 def to_settle(member: Member, stage: str) -> QuerySet[Standing]:
     standings = Standing.objects.filter(review_id=member.review_id, stage=stage).order_by("id")

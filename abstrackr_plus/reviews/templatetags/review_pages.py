@@ -1,11 +1,14 @@
 """What the frame around every page of a review shows."""
 
+import json
 from typing import NamedTuple
 
 from django import template
 from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
 
-from ..models import Member, Stage
+from ..api.base import CitationSerializer
+from ..models import Citation, Member, Review, Stage
 from ..permissions import Can
 from ..queries.blinding import is_blind
 
@@ -48,3 +51,16 @@ def sections(member: Member) -> list[Section]:
 @register.inclusion_tag("reviews/blinding_notice.html")
 def blinding_notice(member: Member, stage: str = Stage.ABSTRACT) -> dict[str, object]:
     return {"member": member, "blind": is_blind(member, stage)}
+
+
+@register.inclusion_tag("reviews/drawing.html")
+def citation_drawing(review: Review) -> dict[str, object]:
+    """For the head of a page that uses `drawn_citation`."""
+    return {"terms": list(review.terms.values("text", "strength"))}
+
+
+@register.simple_tag
+def drawn_citation(citation: Citation) -> str:
+    return format_html(
+        '<div data-drawn="{}">{}</div>', json.dumps(CitationSerializer(citation).data), citation
+    )

@@ -29,5 +29,5 @@ def member_page(can: Can = Can.VIEW, *, post: Can | None = None) -> Callable[[Vi
     return decorate
 
 
-def page(request: HttpRequest, member: Member, template: str, **context: Any) -> HttpResponse:
+def page(request: HttpRequest, member: Member, template: str, /, **context: Any) -> HttpResponse:
     return render(request, template, {"member": member, "review": member.review, **context})

@@ -34,11 +34,15 @@ function byline({ authors, journal, year, pmid, doi, design }) {
       "div",
       { class: "row" },
       source && el("cite", {}, source),
-      DESIGNS[design] && el("span", { class: "badge info" }, DESIGNS[design]),
+      designBadge(design),
       pmid && outsideLink(`https://pubmed.ncbi.nlm.nih.gov/${encodeURIComponent(pmid)}/`, "PubMed"),
       doi && outsideLink(`https://doi.org/${doi.split("/").map(encodeURIComponent).join("/")}`, "DOI"),
     ),
   );
+}
+
+export function designBadge(design) {
+  return DESIGNS[design] && el("span", { class: "badge info" }, DESIGNS[design]);
 }
 
 function outsideLink(href, text) {
