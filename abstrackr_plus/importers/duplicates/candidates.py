@@ -1,64 +1,90 @@
 """The pairs worth comparing: a bounded number for each record, so that time grows linearly."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
+from zlib import crc32
+
+import numpy as np
 
 from ..record import Record
 from .titles import title_words
 from .traits import first_number, name_words
 
+# Raise it when `match_keys` changes, because callers keep the keys.
+KEYS_VERSION = 1
+KINDS_OF_KEY = 7
 TITLE_END = 24
 # A larger group (every "Editorial", a supplement's DOI) is sorted, and only neighbours are compared.
 SMALL_GROUP = 8
 NEIGHBOURS = 2
 
+Order = Callable[[int], tuple[str | int, ...]]
 
-def candidate_pairs(records: Sequence[Record], first_new: int) -> set[tuple[int, int]]:
+
+def match_keys(records: Sequence[Record]) -> np.ndarray:
+    """A row of hashes for each record, 0 where it lacks the fields. Records that share one are compared."""
+    hashes = (crc32(key.encode(errors="replace")) for record in records for key in _keys(record))
+    return np.fromiter(hashes, np.uint32, len(records) * KINDS_OF_KEY).reshape(-1, KINDS_OF_KEY)
+
+
+def share_a_key(keys: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each row of `keys`, whether it would be compared with any of `others`."""
+    shared = np.zeros(len(keys), bool)
+    for ours, theirs in zip(keys.T, others.T, strict=True):
+        shared |= np.isin(ours, theirs[theirs != 0])
+    return shared
+
+
+def candidate_pairs(records: Sequence[Record], keys: np.ndarray, first_new: int) -> set[tuple[int, int]]:
     """Positions (earlier, later) of records that share a key, the later one being new."""
-    titles = ["".join(title_words(record.title)) for record in records]
-    authors = ["".join(name_words(record.authors[0])[:1]) if record.authors else "" for record in records]
-    pages = [first_number(record.pages) for record in records]
-    orders: list[Callable[[int], tuple[str | int, ...]]] = [
-        lambda at: (titles[at], authors[at], records[at].year or 0, pages[at], records[at].issue),
-        lambda at: (pages[at], first_number(records[at].volume), titles[at], records[at].doi),
-    ]
+
+    @cache
+    def by_title(at: int) -> tuple[str | int, ...]:
+        record = records[at]
+        title, author, page = _landmarks(record)
+        return title, author, record.year or 0, page, record.issue, record.source_id
+
+    def by_page(at: int) -> tuple[str | int, ...]:
+        record = records[at]
+        return first_number(record.pages), first_number(record.volume), by_title(at)[0], record.doi
+
     pairs: set[tuple[int, int]] = set()
-    for keys in _keys(records, titles, authors, pages):
-        for group in _groups(keys):
-            if group[-1] >= first_new:
-                pairs.update(pair for pair in _pairs_within(group, orders) if pair[1] >= first_new)
+    for group in {group for column in keys.T for group in _groups(column) if group[-1] >= first_new}:
+        pairs.update(pair for pair in _pairs_within(group, (by_title, by_page)) if pair[1] >= first_new)
     return pairs
 
 
-def _keys(
-    records: Sequence[Record], titles: list[str], authors: list[str], pages: list[str]
-) -> Iterator[list[Hashable]]:
-    yield [record.pmid for record in records]
-    yield [record.doi.lower() for record in records]
-    yield list(titles)
-    # A misspelling, a subtitle or a prefix leaves one end of the title as it was.
-    yield [title and (title[:TITLE_END], author) for title, author in zip(titles, authors, strict=True)]
-    yield [title and (title[-TITLE_END:], author) for title, author in zip(titles, authors, strict=True)]
-    yield [page and (page, author) if author else "" for page, author in zip(pages, authors, strict=True)]
-    yield [
-        page and (page, first_number(record.volume), record.year)
-        for page, record in zip(pages, records, strict=True)
-    ]
+def _landmarks(record: Record) -> tuple[str, str, str]:
+    author = "".join(name_words(record.authors[0])[:1]) if record.authors else ""
+    return "".join(title_words(record.title)), author, first_number(record.pages)
 
 
-def _groups(keys: list[Hashable]) -> Iterator[list[int]]:
-    first_with: dict[Hashable, int] = {}
-    later: defaultdict[int, list[int]] = defaultdict(list)
-    for position, key in enumerate(keys):
-        if key and (first := first_with.setdefault(key, position)) != position:
-            later[first].append(position)
-    return ([first, *rest] for first, rest in later.items())
+def _keys(record: Record) -> tuple[str, ...]:
+    title, author, page = _landmarks(record)
+    return (
+        record.pmid,
+        record.doi.lower(),
+        title,
+        # A misspelling, a subtitle or a prefix leaves one end of the title as it was.
+        title and f"{title[:TITLE_END]} {author}",
+        title and f"{title[-TITLE_END:]} {author}",
+        page and author and f"{page} {author}",
+        page and f"{page} {first_number(record.volume)} {record.year}",
+    )
 
 
-def _pairs_within(
-    group: list[int], orders: list[Callable[[int], tuple[str | int, ...]]]
-) -> Iterator[tuple[int, int]]:
+def _groups(keys: np.ndarray) -> Iterator[tuple[int, ...]]:
+    """The positions, ascending, of each key that occurs more than once."""
+    order = np.argsort(keys, kind="stable")
+    values, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
+    shared = (counts > 1) & (values != 0)
+    positions = order.tolist()
+    for start, count in zip(starts[shared].tolist(), counts[shared].tolist(), strict=True):
+        yield tuple(positions[start : start + count])
+
+
+def _pairs_within(group: Sequence[int], orders: Sequence[Order]) -> Iterator[tuple[int, int]]:
     if len(group) <= SMALL_GROUP:
         yield from combinations(group, 2)
         return

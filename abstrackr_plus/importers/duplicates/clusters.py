@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
+import numpy as np
+
 from ..record import Record
-from .candidates import candidate_pairs
+from .candidates import candidate_pairs, match_keys
 from .traits import Traits, traits_of
 from .verdict import Finding, Verdict, explain, judge
 
@@ -33,18 +36,20 @@ class Duplicates(NamedTuple):
 def find_duplicates(
     records: Sequence[Record],
     *,
+    keys: np.ndarray | None = None,
     first_new: int = 0,
     merged: Iterable[Pair] = (),
     different: Iterable[Pair] = (),
 ) -> Duplicates:
-    """Cluster the records.
+    """Cluster the records. A caller who has their `match_keys` can pass them.
 
     Those before `first_new` were compared earlier, and are not compared with each other again. `merged`
     pairs are one already. `different` pairs stay apart, and so does whatever is merged with them.
     """
     traits = cache(lambda position: traits_of(records[position]))
     clustering = _Clustering(traits, merged, different)
-    links, doubts = _judge_pairs(candidate_pairs(records, first_new), traits)
+    pairs = candidate_pairs(records, match_keys(records) if keys is None else keys, first_new)
+    links, doubts = _judge_pairs(pairs, records, traits)
     certain = []
     for pair, verdict in links:
         if clustering.is_settled(*pair):
@@ -65,12 +70,15 @@ def find_duplicates(
 
 
 def _judge_pairs(
-    pairs: set[Pair], traits: Callable[[int], Traits]
+    pairs: set[Pair], records: Sequence[Record], traits: Callable[[int], Traits]
 ) -> tuple[list[tuple[Pair, Verdict]], list[Match]]:
     """Certain pairs, the best supported first, and doubtful ones."""
     links, doubts = [], []
     for pair in sorted(pairs):
-        verdict = judge(traits(pair[0]), traits(pair[1]))
+        one, other = records[pair[0]], records[pair[1]]
+        # The same row of the same export, however little it says.
+        repeated = bool(one.source_id) and one.source_id == other.source_id
+        verdict = judge(traits(pair[0]), traits(pair[1]), same_id=repeated)
         if verdict.finding is Finding.CERTAIN:
             links.append((pair, verdict))
         elif verdict.finding is Finding.DOUBTFUL:
@@ -112,8 +120,14 @@ class _Clustering:
         if len(ours | theirs) > MOST_VERSIONS:
             return "there are too many versions to be sure"
         linked = (self.traits(one), self.traits(other))
-        objections = (judge(a, b).objection for a in ours - theirs for b in theirs - ours if (a, b) != linked)
-        return min(filter(None, objections), default="")
+        objections = (
+            objection
+            for a, b in product(ours - theirs, theirs - ours)
+            if (a, b) != linked and (objection := judge(a, b).objection)
+            # Only a person merges records that contradict each other, and is not asked again for each copy.
+            if not (judge(a, linked[0]).objection or judge(b, linked[1]).objection)
+        )
+        return min(objections, default="")
 
     def join(self, one: int, other: int) -> None:
         small, large = sorted((self._cluster(one), self._cluster(other)), key=lambda c: len(c.members))

@@ -26,6 +26,12 @@ def richest_fields(copies: Sequence[Record]) -> dict[str, Any]:
     return {name: value for name, value in best.items() if value != getattr(copies[0], name)}
 
 
+def missing_fields(record: Record, copy: Record) -> dict[str, Any]:
+    """What the record gains from a copy without anything that it has being replaced."""
+    gains = richest_fields([record, copy])
+    return {name: value for name, value in gains.items() if name in POOLED or not getattr(record, name)}
+
+
 def _pooled(lists: list[list[str]]) -> list[str]:
     spellings: dict[str, str] = {}
     for entries in lists:

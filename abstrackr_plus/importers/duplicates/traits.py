@@ -18,6 +18,7 @@ NO_NAME = frozenset({"anonymous", "anon", "unknown", "and", "et", "al", "jr", "n
 PARTICLES = frozenset({"de", "del", "der", "van", "von", "da", "di", "la", "el"})
 JOURNAL_FILLERS = frozenset({"the", "of", "and", "for", "in", "on", "de", "la", "et", "und", "fur", "amp"})
 JOURNAL_SUBTITLE = re.compile(r"\s?[:=(\[]|\. ?Conference\b")
+LETTER = re.compile(r"\[(?:letter|comment)\]", re.IGNORECASE)
 SUPPLEMENT = re.compile(r"sup|abstract|conference:|congress|meeting|^\d*\)$|^s\d+$", re.IGNORECASE)
 
 
@@ -30,6 +31,7 @@ class Pages(NamedTuple):
 class Traits(NamedTuple):
     title: tuple[str, ...]
     notice: str
+    is_letter: bool
     surnames: tuple[str, ...]
     names: frozenset[str]
     year: int | None
@@ -52,6 +54,7 @@ def traits_of(record: Record) -> Traits:
     return Traits(
         title=tuple(title_words(record.title)),
         notice=notice_kind(record.title, record.publication_types),
+        is_letter=bool(LETTER.search(f"{record.title[-60:]}[{']['.join(record.publication_types)}]")),
         surnames=tuple(words[0] for words in authors),
         names=frozenset(word for words in authors for word in words),
         year=record.year,

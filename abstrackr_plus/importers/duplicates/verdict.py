@@ -3,9 +3,10 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from .agreement import Agreement, agreement
+from ..record import Record
+from .agreement import MEETINGS, Agreement, agreement
 from .titles import Likeness, numbered_apart
-from .traits import Traits
+from .traits import Traits, traits_of
 
 # Shorter titles ("Editorial", "Hepatitis C") recur, even under the same author in the same journal.
 TELLING_TITLE = 30
@@ -27,10 +28,14 @@ class Verdict(NamedTuple):
     objection: str
 
 
-def judge(one: Traits, other: Traits) -> Verdict:
+def same_publication(one: Record, other: Record) -> bool:
+    return judge(traits_of(one), traits_of(other)).finding is Finding.CERTAIN
+
+
+def judge(one: Traits, other: Traits, *, same_id: bool = False) -> Verdict:
     fields = agreement(one, other)
     objection = _objection(one, other, fields)
-    if not objection and _is_certain(one, other, fields):
+    if not objection and ((same_id and one == other) or _is_certain(one, other, fields)):
         return Verdict(Finding.CERTAIN, fields, "")
     finding = Finding.DOUBTFUL if _is_worth_a_look(one, other, fields) else Finding.UNRELATED
     return Verdict(finding, fields, objection)
@@ -75,16 +80,19 @@ def _objection(one: Traits, other: Traits, fields: Agreement) -> str:
 
 
 def _other_year(one: Traits, other: Traits, fields: Agreement) -> str:
-    """A paper can appear online one year and in print the next."""
+    """A paper can appear online, or at a conference, one year and in print the next."""
     if fields.year is not False:
         return ""
-    online_first = (
+    placed = [bool(traits.volume or traits.issue) for traits in (one, other)]
+    in_proceedings = not MEETINGS.isdisjoint(one.journal + other.journal)
+    printed_later = (
         fields.journal
         and not (one.in_supplement or other.in_supplement)
-        and any(not (traits.volume or traits.issue) for traits in (one, other))
+        and not all(placed)
+        and (any(placed) or in_proceedings)
     )
     same_place = fields.issue is not False and (fields.volume or (fields.pages and fields.journal))
-    return "" if _years_apart(one, other) == 1 and (online_first or same_place) else "the years differ"
+    return "" if _years_apart(one, other) == 1 and (printed_later or same_place) else "the years differ"
 
 
 def _other_place(one: Traits, other: Traits, fields: Agreement) -> str:
@@ -123,7 +131,11 @@ def _is_certain(one: Traits, other: Traits, fields: Agreement) -> bool:
         same_pages = (fields.pages and fields.volume) or (
             min(_length(one), _length(other)) > 2 and _repaginated(one, other, fields)
         )
-        return bool(fields.authors and (fields.doi or same_pages))
+        # One team's abstracts share a supplement's DOI and page, and often the start of their titles.
+        siblings = one.in_supplement and other.in_supplement and not fields.abstract
+        return bool(
+            fields.authors and (fields.doi or same_pages) and not siblings and fields.abstract is not False
+        )
     if fields.title == Likeness.REWORDED:
         own_doi = fields.doi and not (one.in_supplement or other.in_supplement)
         return bool(own_doi and fields.authors and fields.abstract)
@@ -140,8 +152,13 @@ def _same_title_is_borne_out(one: Traits, other: Traits, fields: Agreement) -> b
         return bool(place and (fields.journal or fields.authors))
     if fields.abstract or (fields.pages and (fields.volume or fields.authors or fields.journal)):
         return True
+    if one.is_letter or other.is_letter:  # A correspondence goes on under one title, often for months.
+        return False
+    if fields.volume:
+        return bool(fields.authors)
     same_source = fields.journal or not (one.journal or other.journal)
-    return bool(fields.authors and (fields.volume or (same_source and one.year and other.year)))
+    same_team = fields.authors and len(one.surnames) == len(other.surnames)
+    return bool(same_team and same_source and one.year and other.year and fields.abstract is None)
 
 
 def _is_worth_a_look(one: Traits, other: Traits, fields: Agreement) -> bool:
@@ -159,6 +176,8 @@ def _is_worth_a_look(one: Traits, other: Traits, fields: Agreement) -> bool:
     if fields.authors is False or _years_apart(one, other) > 1:
         return False
     differences = [fields.year, fields.journal, fields.volume, fields.issue, fields.pages, fields.doi]
+    if fields.title == Likeness.SHORTENED and not (fields.authors or fields.abstract or fields.journal):
+        return False
     if fields.title == Likeness.REWORDED or not _telling(one, other):
         return bool(fields.authors or fields.title == Likeness.SAME) and False not in differences
     return differences.count(False) <= (1 if fields.pages is False else 2)

@@ -1,12 +1,13 @@
 """A citation shows the richest fields among its duplicates, and gives them back when they leave."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
 from django.db.models import F, Q
+from django.db.models.functions import Coalesce
 
 from abstrackr_plus.importers.duplicates import MERGED_FIELDS, richest_fields
 from abstrackr_plus.importers.record import Record
@@ -14,6 +15,10 @@ from abstrackr_plus.importers.record import Record
 from ..bulk import insert_rows, update_rows
 from ..models import Citation
 from ..models.merges import BorrowedFields
+
+BORROWERS_AT_ONCE = 150
+
+_values = attrgetter(*MERGED_FIELDS)
 
 
 def refresh_fields(citation_ids: Sequence[int]) -> bool:
@@ -27,11 +32,19 @@ def refresh_fields(citation_ids: Sequence[int]) -> bool:
         if taken:
             borrowed.append((citation_id, {name: getattr(record, name) for name in taken}, taken))
         if (best := replace(record, **taken)) != shown[citation_id]:
-            changed.append((*attrgetter(*MERGED_FIELDS)(best), citation_id))
+            changed.append((*_values(best), citation_id))
     BorrowedFields.objects.filter(citation__in=citation_ids).delete()
     insert_rows(BorrowedFields, ["citation", "own", "taken"], borrowed)
     update_rows(Citation, MERGED_FIELDS, changed)
     return bool(changed)
+
+
+def replace_own_fields(records: Mapping[int, Record]) -> None:
+    """Give citations other fields of their own, and lend them on."""
+    BorrowedFields.objects.filter(citation__in=records).delete()
+    update_rows(Citation, MERGED_FIELDS, [(*_values(record), pk) for pk, record in records.items()])
+    roots = Citation.objects.filter(pk__in=records).values_list(Coalesce("duplicate_of", "pk"), flat=True)
+    refresh_fields(sorted(set(roots)))
 
 
 def own_records(citation_ids: Sequence[int]) -> dict[int, Record]:

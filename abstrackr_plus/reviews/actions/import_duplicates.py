@@ -1,109 +1,124 @@
 """An import's second step: merge its certain duplicates and note the doubtful ones, still unseen."""
 
-from django.db import transaction
-from django.db.models import QuerySet
-from django.db.models.functions import Left
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from abstrackr_plus.importers.duplicates import ABSTRACT_OPENING, Duplicates, find_duplicates
-from abstrackr_plus.importers.record import Record
+import numpy as np
 
-from ..bulk import insert_rows, update_rows
+from abstrackr_plus.importers.duplicates import Match, find_duplicates
+
+from ..bulk import batches, insert_rows, update_rows
 from ..models import Citation, Import
 from ..models.merges import Merge, Pair
-from .borrowing import refresh_fields
-from .import_reading import READING_SHARE, checkpoint
-from .outcomes import batches
-
-COMPARED = (
-    "title",
-    "authors",
-    "journal",
-    "year",
-    "volume",
-    "issue",
-    "pages",
-    "doi",
-    "pmid",
-    "publication_types",
-)
+from ..queries.likely_copies import Compared, Keys, citations_of, likely_copies
+from ..queries.merges import visible_pairs
+from .borrowing import BORROWERS_AT_ONCE, refresh_fields
+from .import_steps import MERGING, checkpoint, unseen_step
 
 
-def merge_duplicates(source: Import) -> None:
+class Copy(NamedTuple):
+    """A new citation, the one that it was found to repeat, and the one that is to stand for both."""
+
+    citation: int
+    into: int
+    root: int
+    reason: str
+
+
+def merge_duplicates(source: Import) -> Keys:
     _forget_earlier_attempt(source)
-    ids, first_new, found, roots = _find(source)
-    reasons = {match.earlier: match.reason for match in found.certain}
-    reasons |= {match.later: match.reason for match in found.certain}
-    into = {at: roots.get(ids[first], ids[first]) for at, first in enumerate(found.clusters) if first != at}
-    for batch in batches(at for at in into if at >= first_new):
-        with transaction.atomic():
-            checkpoint(source, 0.8)
-            update_rows(Citation, ["duplicate_of"], [(into[at], ids[at]) for at in batch])
-            merges = [(source.review_id, ids[at], into[at], reasons[at]) for at in batch]
+    new = citations_of(source)
+    keys = new.keys()
+    earlier = likely_copies(source.review, keys.keys)
+    certain, doubtful = _find(source, earlier, new, keys)
+    roots = {citation_id: earlier.roots.get(citation_id, citation_id) for citation_id in earlier.records}
+    copies = _copies(certain, roots)
+    for batch in batches(copies):
+        with unseen_step(source, 0.8):
+            update_rows(Citation, ["duplicate_of"], [(copy.root, copy.citation) for copy in batch])
+            merges = [(source.review_id, copy.citation, copy.into, copy.reason) for copy in batch]
             insert_rows(Merge, ["review", "citation", "into", "reason"], merges)
-    _lend_fields(source, sorted({ids[found.clusters[at]] for at in into if found.clusters[at] >= first_new}))
-    pairs = [(ids[match.earlier], ids[match.later], match.reason) for match in found.doubtful]
+    _lend_fields(source, sorted({copy.root for copy in copies} & new.records.keys()))
+    roots |= {copy.citation: copy.root for copy in copies}
     # A new record can show that two earlier citations are one. They may have decisions, so a person confirms.
-    pairs += [
-        (ids[match.earlier], ids[match.later], match.reason)
-        for match in found.certain
-        if match.earlier < first_new
-        and roots.get(ids[match.earlier], ids[match.earlier]) != into[match.later]
-    ]
-    for batch in batches(range(len(pairs))):
-        with transaction.atomic():
-            checkpoint(source, 0.88)
-            rows = [(source.review_id, *pairs[at]) for at in batch]
-            insert_rows(Pair, ["review", "earlier", "later", "reason"], rows)
+    _note_pairs(source, [*certain, *doubtful], roots)
+    return keys
 
 
-def _find(source: Import) -> tuple[list[int], int, Duplicates, dict[int, int]]:
-    """Citation ids by position, the first new position, what was found, and the earlier merges."""
-    checkpoint(source, READING_SHARE)
-    earlier = Citation.objects.filter(imported_by__in=source.review.imports.admitted())
-    ids: list[int] = []
-    records: list[Record] = []
-    roots: dict[int, int] = {}
-    _load(earlier, ids, records, roots)
-    first_new = len(ids)
-    _load(source.citations.all(), ids, records, roots)
-    position = {citation_id: at for at, citation_id in enumerate(ids)}
-    different = source.review.pairs.filter(different=True).values_list("earlier", "later")
+def _find(source: Import, earlier: Compared, new: Compared, keys: Keys) -> tuple[list[Match], list[Match]]:
+    """Certain and doubtful matches, between citation ids."""
+    checkpoint(source, 0.75)
+    ids = [*earlier.records, *new.records]
+    position = {citation_id: at for at, citation_id in enumerate(earlier.records)}
+
+    def positions(pairs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+        return [(position[a], position[b]) for a, b in pairs if a in position and b in position]
+
     found = find_duplicates(
-        records,
-        first_new=first_new,
-        merged=[(position[duplicate], position[root]) for duplicate, root in roots.items()],
-        different=[(position[a], position[b]) for a, b in different if a in position and b in position],
+        [*earlier.records.values(), *new.records.values()],
+        keys=np.concatenate([earlier.keys().keys, keys.keys]),
+        first_new=len(position),
+        merged=positions(earlier.roots.items()),
+        different=positions(source.review.pairs.filter(different=True).values_list("earlier", "later")),
     )
-    return ids, first_new, found, roots
+    certain, doubtful = (
+        [Match(ids[one], ids[other], reason) for one, other, reason in matches]
+        for matches in (found.certain, found.doubtful)
+    )
+    return certain, doubtful
 
 
-def _load(
-    citations: QuerySet[Citation], ids: list[int], records: list[Record], roots: dict[int, int]
-) -> None:
-    opening = Left("abstract", ABSTRACT_OPENING)
-    rows = citations.order_by("pk").values_list("pk", "duplicate_of", opening, *COMPARED)
-    for citation_id, root, abstract, *values in rows.iterator(5_000):
-        ids.append(citation_id)
-        records.append(Record(abstract=abstract, **dict(zip(COMPARED, values, strict=True))))
-        if root:
-            roots[citation_id] = root
+def _copies(links: list[Match], earlier_roots: dict[int, int]) -> list[Copy]:
+    """Follow the links outwards from the earlier citations, and else from the first of each new cluster."""
+    linked = defaultdict(list)
+    for one, other, reason in links:
+        linked[one].append((other, reason))
+        linked[other].append((one, reason))
+    roots, copies = dict(earlier_roots), []
+
+    def spread(reached: list[int]) -> None:
+        for into in reached:
+            for citation_id, reason in linked[into]:
+                if citation_id not in roots:
+                    roots[citation_id] = roots[into]
+                    copies.append(Copy(citation_id, into, roots[into], reason))
+                    reached.append(citation_id)
+
+    spread(sorted(linked.keys() & roots.keys()))
+    for citation_id in sorted(linked):
+        if citation_id not in roots:
+            roots[citation_id] = citation_id
+            spread([citation_id])
+    return sorted(copies)
 
 
-def _lend_fields(source: Import, citation_ids: list[int]) -> None:
-    for batch in batches(citation_ids):
-        with transaction.atomic():
-            checkpoint(source, 0.85)
+def _note_pairs(source: Import, matches: list[Match], roots: dict[int, int]) -> None:
+    """One pair for any two citations that are still apart, unless they have one already."""
+    asked = {frozenset(pair) for pair in visible_pairs(source.review).values_list("first", "second")}
+    rows = []
+    for one, other, reason in matches:
+        sides = frozenset((roots.get(one, one), roots.get(other, other)))
+        if len(sides) == 2 and sides not in asked:
+            asked.add(sides)
+            rows.append((source.review_id, one, other, reason))
+    for batch in batches(rows):
+        with unseen_step(source, 0.88):
+            insert_rows(Pair, ["review", "earlier", "later", "reason"], batch)
+
+
+def _lend_fields(source: Import, citation_ids: Iterable[int]) -> None:
+    for batch in batches(citation_ids, BORROWERS_AT_ONCE):
+        with unseen_step(source, 0.85):
             refresh_fields(batch)
 
 
 def _forget_earlier_attempt(source: Import) -> None:
-    merged = source.citations.filter(duplicate_of__isnull=False).values_list("pk", flat=True)
-    for batch in batches(merged):
-        with transaction.atomic():
-            checkpoint(source, READING_SHARE)
+    for batch in batches(source.citations.filter(duplicate_of__isnull=False).values_list("pk", flat=True)):
+        with unseen_step(source, MERGING):
             Merge.objects.filter(citation__in=batch).delete()
             Citation.objects.filter(pk__in=batch).update(duplicate_of=None)
-    with transaction.atomic():
-        checkpoint(source, READING_SHARE)
-        source.review.pairs.filter(later__imported_by=source).delete()
-    _lend_fields(source, list(source.citations.filter(borrowed__isnull=False).values_list("pk", flat=True)))
+    for batch in batches(source.review.pairs.filter(later__imported_by=source).values_list("pk", flat=True)):
+        with unseen_step(source, MERGING):
+            Pair.objects.filter(pk__in=batch).delete()
+    _lend_fields(source, source.citations.filter(borrowed__isnull=False).values_list("pk", flat=True))

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 
 from abstrackr_plus.importers.cleaning import FIELDS
 from abstrackr_plus.importers.errors import MappingNeeded, UnreadableFile
@@ -17,32 +16,18 @@ from abstrackr_plus.importers.reading import CitationFile, open_citations, previ
 from abstrackr_plus.importers.record import Record, Skipped
 from abstrackr_plus.refusals import Refusal
 
-from .. import background
 from ..bulk import insert_rows
 from ..models import Citation, Import, Label
 from ..models.imports import PendingDecision, SkippedRecord
+from .import_steps import MERGING, checkpoint, unseen_step
 from .import_undoing import delete_citations
 
-BATCH_RECORDS = 1_000
-BATCH_CHARACTERS = 5_000_000
+BATCH_RECORDS = 500
+BATCH_CHARACTERS = 2_000_000
 BATCH_FETCHES = 200
-READING_SHARE = 0.7
 KNOWN_RELEVANT = "Known relevant"
 
 Item = Record | Skipped
-
-
-class Cancelled(Exception):
-    """The lead has removed the import that is running."""
-
-
-def checkpoint(source: Import, progress: float, **changes: Any) -> None:
-    """Begin each of a run's transactions with this. It fails unless the import is still ours, and wanted."""
-    background.report_progress(source, progress)
-    if not Import.objects.listed().filter(pk=source.pk).update(progress=progress, **changes):
-        raise Cancelled
-    for name, value in changes.items():
-        setattr(source, name, value)
 
 
 def pubmed() -> PubMed:
@@ -87,16 +72,23 @@ def _read(source: Import) -> None:
             decision_columns=source.decision_columns,
         ) as file,
     ):
-        for items in _batches(file, skip=source.seen):
-            _save(source, _fetched(items, client), file)
+        opening = list(islice(file, BATCH_FETCHES))
+        # A search export with a stray untitled record must not depend on PubMed. It can be filled later.
+        lists_ids = 2 * len(_bare_ids(opening)) >= sum(isinstance(item, Record) for item in opening)
+        for items in _batches(islice(chain(opening, file), source.seen, None)):
+            _save(source, _fetched(items, client) if lists_ids else items, file)
     if source.seen == source.skipped_count:
         raise UnreadableFile(f"None of the records could be imported. {source.skipped.first()}")
 
 
-def _batches(file: CitationFile, skip: int) -> Iterator[list[Item]]:
+def _bare_ids(items: list[Item]) -> list[str]:
+    return [item.pmid for item in items if isinstance(item, Record) and item.needs_fetching]
+
+
+def _batches(remaining: Iterator[Item]) -> Iterator[list[Item]]:
     items: list[Item] = []
     characters = fetches = 0
-    for item in islice(file, skip, None):
+    for item in remaining:
         items.append(item)
         if isinstance(item, Record):
             characters += len(item.title) + len(item.abstract) + len(item.notes)
@@ -109,10 +101,7 @@ def _batches(file: CitationFile, skip: int) -> Iterator[list[Item]]:
 
 
 def _fetched(items: list[Item], client: PubMed) -> list[Item]:
-    wanted = dict.fromkeys(item.pmid for item in items if isinstance(item, Record) and item.needs_fetching)
-    if not wanted:
-        return items
-    found = {record.pmid: record for batch in client.fetch(list(wanted)) for record in batch.records}
+    found = {record.pmid: record for batch in client.fetch(_bare_ids(items)) for record in batch.records}
 
     def complete(item: Item) -> Item:
         if isinstance(item, Skipped) or not item.needs_fetching:
@@ -132,8 +121,7 @@ def _save(source: Import, items: list[Item], file: CitationFile) -> None:
     values = attrgetter(*FIELDS)
     rows = [(source.review_id, source.pk, *values(record)) for record in records]
     counts = {"seen": source.seen + len(items), "skipped_count": source.skipped_count + len(skipped)}
-    with transaction.atomic():
-        checkpoint(source, READING_SHARE * file.progress(), format=file.format, **counts)
+    with unseen_step(source, MERGING * file.progress(), format=file.format, **counts):
         insert_rows(Citation, ["review", "imported_by", *FIELDS], rows)
         insert_rows(SkippedRecord, ["source", "line", "reason"], skipped)
         _hold_decisions(source, records)

@@ -1,22 +1,27 @@
 """Taking an import back: its citations leave the review at once, and their rows go in the background."""
 
-from collections import defaultdict
+import shutil
 from typing import Any
 
-from django.db import models
+from django.db import models, transaction
+from django.db.models import F, Q
 from django.utils import timezone
 
 from abstrackr_plus.refusals import Clash
 
 from .. import background
-from ..bulk import update_rows
+from ..bulk import batches, giving_way, update_rows
 from ..models import Citation, Decision, Import, Member, ServedAs, Standing
 from ..models.imports import PubmedFill
-from ..models.merges import Merge
+from ..models.merges import Merge, Pair
 from ..permissions import Can, require
-from .borrowing import refresh_fields
+from ..queries.likely_copies import keys_folder
+from .borrowing import BORROWERS_AT_ONCE, refresh_fields
 from .changes import changing, log, renew_corpus
-from .outcomes import BATCH, follow_merges
+from .imports import start_next_in_line
+from .outcomes import follow_merges
+
+DELETED_AT_ONCE = 400
 
 
 def undo_import(member: Member, source: Import) -> None:
@@ -33,31 +38,32 @@ def undo_import(member: Member, source: Import) -> None:
             _withdraw(source)
             log(review, member, "import", f"Undid the import of {source}.")
             renew_corpus(review)
+            shutil.rmtree(keys_folder(source), ignore_errors=True)
         review.imports.filter(pk=source.pk).update(admitted_at=None, turn=None)
         background.request(Import, source.pk)
-        if following := review.imports.in_line().first():
-            background.start(following)
+        start_next_in_line(review)
 
 
 def purge(source: Import) -> None:
     PubmedFill.objects.filter(source=source).delete()
     delete_citations(source)
     source.file.delete(save=False)
-    source.delete()
+    Import.objects.filter(pk=source.pk).delete()
 
 
 def delete_citations(source: Import) -> None:
-    """Delete an import's unseen rows, and take back what they lent to other citations."""
-    changed = False
-    while rows := list(source.citations.order_by("pk").values_list("pk", "duplicate_of")[:BATCH]):
-        with changing(source.review):
+    """Delete an import's unseen rows, after giving the copies that stay their right fields."""
+    lenders = source.citations.filter(duplicate_of__isnull=False)
+    borrowers = set(lenders.exclude(duplicate_of__imported_by=source).values_list("duplicate_of", flat=True))
+    for batch in batches(sorted(borrowers), BORROWERS_AT_ONCE):
+        with giving_way(), changing(source.review):
             background.report_progress(source, 0)
-            Citation.objects.filter(pk__in=[citation_id for citation_id, _ in rows]).only("pk").delete()
-            borrowers = Citation.objects.admitted().filter(pk__in={root for _, root in rows if root})
-            changed |= refresh_fields(list(borrowers.values_list("pk", flat=True)))
-    if changed:
-        with changing(source.review):
-            renew_corpus(source.review)
+            if refresh_fields(batch):
+                renew_corpus(source.review)
+    for batch in batches(source.citations.order_by("-pk").values_list("pk", flat=True), DELETED_AT_ONCE):
+        with giving_way(), transaction.atomic():
+            background.report_progress(source, 0)
+            Citation.objects.filter(pk__in=batch).only("pk").delete()
 
 
 def _refuse_if_in_use(source: Import) -> None:
@@ -81,6 +87,7 @@ def _withdraw(source: Import) -> None:
     imported = source.review.decisions.filter(citation__imported_by=source)
     elsewhere = imported.exclude(counts_for__imported_by=source).values_list("counts_for", flat=True)
     affected = {*elsewhere, *_hand_on_clusters(source)}
+    _hand_on_pairs(source)
     imported.only("pk").delete()
     standings = Standing.objects.filter(citation__imported_by=source)
     for relation in _relations(Standing):
@@ -92,19 +99,30 @@ def _withdraw(source: Import) -> None:
 
 def _hand_on_clusters(source: Import) -> list[int]:
     """Where a leaving citation stands for others' citations, the earliest of these takes its place."""
-    staying = Citation.objects.filter(imported_by__in=source.review.imports.admitted().exclude(pk=source.pk))
-    orphans = defaultdict(list)
-    for citation_id, root in staying.filter(duplicate_of__imported_by=source).values_list(
-        "pk", "duplicate_of"
-    ):
-        orphans[root].append(citation_id)
-    heirs = {root: min(members) for root, members in orphans.items()}
-    moves = [(heirs[root], member) for root, members in orphans.items() for member in (root, *members)]
+    others = source.review.imports.admitted().exclude(pk=source.pk)
+    staying = Citation.objects.filter(imported_by__in=others)
+    orphans = dict(staying.filter(duplicate_of__imported_by=source).values_list("pk", "duplicate_of"))
+    heirs = {orphans[citation_id]: citation_id for citation_id in sorted(orphans, reverse=True)}
+    # With the leaving ones, so that what refers to them can find the heir.
+    members = Citation.objects.filter(duplicate_of__imported_by=source).values_list("pk", "duplicate_of")
+    moves = [(heirs[root], at) for at, root in [*members, *zip(heirs, heirs, strict=True)] if root in heirs]
     update_rows(Citation, ["duplicate_of"], [(None if heir == at else heir, at) for heir, at in moves])
-    Merge.objects.filter(citation__in=staying.filter(duplicate_of=None)).delete()
-    loose = Merge.objects.filter(citation__in=staying, into__imported_by=source)
+    for batch in batches(heirs.values()):
+        Merge.objects.filter(citation__in=batch).delete()
+    loose = source.review.merges.filter(into__imported_by=source, citation__imported_by__in=others)
     update_rows(Merge, ["into"], loose.values_list("citation__duplicate_of", "pk"))
-    return [member for members in orphans.values() for member in members]
+    return list(orphans)
+
+
+def _hand_on_pairs(source: Import) -> None:
+    """A doubt or a verdict about a publication stays as long as a copy of it does."""
+    # Not a doubt that only this import's copy of an earlier citation has raised.
+    pairs = source.review.pairs.filter(
+        ~Q(later__imported_by=source) | Q(different=True) | Q(later__duplicate_of__gt=F("later"))
+    )
+    for side in ("earlier", "later"):
+        leaving = pairs.filter(**{f"{side}__imported_by": source, f"{side}__duplicate_of__isnull": False})
+        update_rows(Pair, [side], leaving.values_list(f"{side}__duplicate_of", "pk"))
 
 
 def _relations(model: type[models.Model]) -> list[Any]:

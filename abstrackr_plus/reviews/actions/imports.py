@@ -55,17 +55,15 @@ def start_import(
     with changing(member.review):
         source.turn = next_turn(member.review)
         source.save()
-        background.start(source)
+        if member.review.imports.in_line().first() == source:
+            background.start(source)
     return source
-
-
-def import_pmids(member: Member, text: str, **options: Any) -> Import:
-    return start_import(member, pmid_file(text), **options)
 
 
 def import_known_relevant(member: Member, *, pmids: str = "", file: "File[Any] | None" = None) -> None:
     if file or pmids.strip():
-        details = {"kind": SourceKind.OTHER, "database": "Known relevant citations"}
+        # Blind reviewers see a citation's source, so its name must not say that these are relevant.
+        details = {"kind": SourceKind.OTHER, "database": "Supplied by the review team"}
         start_imports(member, [file] if file else [], pmids=pmids, known_relevant=True, **details)
 
 
@@ -130,7 +128,7 @@ def map_columns(
     for name in (*columns.values(), *decision_columns):
         if name not in source.preview.get("columns", []):
             raise Refusal(f"The table has no column “{name[:40]}”.")
-    if columns == source.preview["mapping"]:
+    if "title" in columns and columns == source.preview["mapping"]:
         columns = {}  # Known headers are read more fully: several keyword columns, first and last page.
     _requeue(member, source, mapping=columns, decision_columns=decision_columns, needs_mapping=False)
 
@@ -143,6 +141,11 @@ def _requeue(member: Member, source: Import, **changes: Any) -> None:
             raise Clash("This import has not failed, or has been started again already.")
         background.request(Import, source.pk)
     source.refresh_from_db()
+
+
+def start_next_in_line(review: Review) -> None:
+    if following := review.imports.in_line().first():
+        background.start(following)
 
 
 def next_turn(review: Review) -> int:

@@ -7,13 +7,14 @@ from django.db.models import Q, QuerySet
 
 from abstrackr_plus.refusals import Clash, Refusal
 
+from ..bulk import batches
 from ..models import Citation, Member, Review
 from ..models.merges import Merge, Pair
 from ..permissions import Can, require
 from ..queries.merges import visible_merges
 from .borrowing import refresh_fields
 from .changes import changing, log, renew_corpus
-from .outcomes import batches, follow_merges
+from .outcomes import follow_merges
 
 VERDICTS = ("same", "different", "open")
 
@@ -23,9 +24,7 @@ def merge_citations(member: Member, keep: Citation, duplicate: Citation, reason:
     require(member, Can.LEAD)
     review = member.review
     with changing(review):
-        root, other = root_of(review, keep.pk), root_of(review, duplicate.pk)
-        if root == other:
-            raise Clash("These are one citation already.")
+        root, other = roots_apart(review, keep.pk, duplicate.pk)
         _pairs_between(root, other).update(different=False)
         moved = list(_cluster(other).values_list("pk", flat=True))
         _cluster(other).update(duplicate_of=root)
@@ -81,6 +80,13 @@ def judge_pair(member: Member, pair: Pair, verdict: str) -> None:
             undo_merge(member, _joining_merge(first, pair), keep_apart=False)
         else:
             raise Clash("Somebody has merged these two meanwhile. Undo that under Merged, if they differ.")
+
+
+def roots_apart(review: Review, keep: int, duplicate: int) -> tuple[int, int]:
+    root, other = root_of(review, keep), root_of(review, duplicate)
+    if root == other:
+        raise Clash("These are one citation already.")
+    return root, other
 
 
 def root_of(review: Review, citation_id: int) -> int:

@@ -1,20 +1,20 @@
 """Filling an import's missing abstracts and MeSH terms from PubMed."""
 
-from abstrackr_plus.importers.duplicates import find_duplicates, richest_fields
-from abstrackr_plus.importers.pubmed import PubMedUnavailable
+from dataclasses import replace
+
+from abstrackr_plus.importers.duplicates import missing_fields, same_publication
+from abstrackr_plus.importers.pubmed import PubMed, PubMedUnavailable
 from abstrackr_plus.importers.record import Record
 from abstrackr_plus.refusals import Clash, Refusal
 
 from .. import background
 from ..models import Citation, Import, Member, Status
 from ..models.imports import PubmedFill
-from ..models.merges import BorrowedFields
 from ..permissions import Can, require
-from .borrowing import own_records, refresh_fields
+from ..queries.likely_copies import Compared
+from .borrowing import own_records, replace_own_fields
 from .changes import changing, log, renew_corpus
 from .import_reading import BATCH_FETCHES, pubmed
-
-FILLED = ("abstract", "keywords", "publication_types")
 
 
 def fill_from_pubmed(member: Member, source: Import) -> None:
@@ -36,51 +36,45 @@ def fill_from_pubmed(member: Member, source: Import) -> None:
 
 def run_fill(fill: PubmedFill) -> None:
     review, client = fill.source.review, pubmed()
-    with_pmid = fill.source.citations.exclude(pmid="").order_by("pk").values_list("pk", "pmid")
+    with_pmid = fill.source.citations.exclude(pmid="").order_by("pk").values_list("pk", flat=True)
     total = with_pmid.count()
     try:
-        while pmids := dict(with_pmid.filter(pk__gt=fill.last_citation_id)[:BATCH_FETCHES]):
-            replies = client.fetch(sorted(set(pmids.values())))
-            found = {record.pmid: record for reply in replies for record in reply.records}
+        while batch := list(with_pmid.filter(pk__gt=fill.last_citation_id)[:BATCH_FETCHES]):
+            found = _look_up(batch, client)
             with changing(review):
                 background.report_progress(fill, min(fill.looked_up / total, 1))
-                _fill(fill, pmids, found)
+                _fill(fill, batch, found)
     except PubMedUnavailable as error:
         raise Refusal(str(error)) from error
     finally:
-        if fill.abstracts_filled or fill.keywords_filled:
+        if fill.looked_up > fill.not_found:
             with changing(review):
                 renew_corpus(review)
 
 
-def _fill(fill: PubmedFill, pmids: dict[int, str], found: dict[str, Record]) -> None:
-    filled = []
-    for citation_id, own in own_records(list(pmids)).items():
-        own.pmid = pmids[citation_id]
-        record = found.get(own.pmid)
-        # An export's PubMed ID can be wrong, and another paper's abstract is worse than none.
-        if not record or not find_duplicates([own, record]).certain:
-            fill.not_found += 1
-            continue
-        gains = {name: value for name, value in richest_fields([own, record]).items() if name in FILLED}
-        if own.abstract:
-            gains.pop("abstract", None)
-        if gains:
-            _make_own(citation_id, gains)
-            filled.append(citation_id)
+def _fill(fill: PubmedFill, citation_ids: list[int], found: dict[int, Record]) -> None:
+    filled = {}
+    for citation_id, own in own_records(list(found)).items():
+        if gains := missing_fields(own, found[citation_id]):
+            filled[citation_id] = replace(own, **gains)
             fill.abstracts_filled += "abstract" in gains
             fill.keywords_filled += "keywords" in gains
-    roots = Citation.objects.filter(pk__in=filled).values_list("pk", "duplicate_of")
-    refresh_fields(sorted({root or citation_id for citation_id, root in roots}))
-    fill.last_citation_id = max(pmids)
-    fill.looked_up += len(pmids)
+    replace_own_fields(filled)
+    fill.last_citation_id = citation_ids[-1]
+    fill.looked_up += len(citation_ids)
+    fill.not_found += len(citation_ids) - len(found)
     fill.save(
         update_fields=["last_citation_id", "looked_up", "not_found", "abstracts_filled", "keywords_filled"]
     )
 
 
-def _make_own(citation_id: int, fields: dict[str, object]) -> None:
-    Citation.objects.filter(pk=citation_id).update(**fields)
-    for borrowed in BorrowedFields.objects.filter(citation=citation_id):
-        borrowed.own = {name: fields.get(name, value) for name, value in borrowed.own.items()}
-        borrowed.save()
+def _look_up(citation_ids: list[int], client: PubMed) -> dict[int, Record]:
+    ours = Compared().load(Citation.objects.filter(pk__in=citation_ids)).records
+    replies = client.fetch(record.pmid for record in ours.values())
+    theirs = {record.pmid: record for reply in replies for record in reply.records}
+    # An export's PubMed ID can be wrong, and another paper's abstract is worse than none.
+    return {
+        citation_id: theirs[record.pmid]
+        for citation_id, record in ours.items()
+        if record.pmid in theirs and same_publication(record, theirs[record.pmid])
+    }

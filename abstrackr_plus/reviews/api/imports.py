@@ -54,8 +54,9 @@ class ImportSerializer(serializers.ModelSerializer[Import]):
     class Meta:
         model = Import
         fields = [
-            "id", "name", "status", "progress", "error", "needs_mapping", "created_at", "format", *SEARCH_FIELDS,
-            "seen", "imported", "merged", "skipped", "doubtful", "without_abstract", "decisions", "fill",
+            "id", "name", "status", "progress", "error", "needs_mapping", "created_at", "format",
+            *SEARCH_FIELDS, "update_number", "seen", "imported", "merged", "skipped", "doubtful",
+            "without_abstract", "decisions", "fill",
         ]  # fmt: skip
 
 

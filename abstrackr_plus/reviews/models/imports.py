@@ -50,6 +50,8 @@ class Import(BackgroundWork):
     database = models.CharField(max_length=200, blank=True)
     search_date = models.DateField(null=True, blank=True)
     search_string = models.TextField(blank=True, max_length=LONGEST_SEARCH_STRING)
+    # 0 for the original search. PRISMA counts each update apart.
+    update_number = models.PositiveSmallIntegerField(default=0, editable=False)
 
     # How to read the file.
     with_decisions = models.BooleanField(default=False)

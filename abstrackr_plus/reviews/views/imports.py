@@ -1,5 +1,7 @@
 """Bringing searches into a review, and each import's report."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -70,15 +72,21 @@ class MappingForm(forms.Form):
         )
 
 
+@contextmanager
+def shown_on(form: forms.BaseForm) -> Iterator[None]:
+    """A refusal becomes the form's error, so that what was typed is kept."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+
+
 @member_page(post=Can.LEAD)
 def imports(request: HttpRequest, member: Member) -> HttpResponse:
     form = UploadForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
+        with shown_on(form):
             started = actions.start_imports(member, request.FILES.getlist("file"), **form.cleaned_data)
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
-        else:
             if len(started) == 1:
                 return redirect("import", member.review_id, started[0].pk)
             return redirect("imports", member.review_id)
@@ -142,8 +150,9 @@ def columns(request: HttpRequest, member: Member, import_id: int) -> HttpRespons
     if form.is_valid():
         mapping = dict(form.cleaned_data)
         decision_columns = mapping.pop("decision_columns")
-        actions.map_columns(member, source, mapping, decision_columns)
-        return redirect("import", member.review_id, source.pk)
+        with shown_on(form):
+            actions.map_columns(member, source, mapping, decision_columns)
+            return redirect("import", member.review_id, source.pk)
     return page(request, member, "reviews/imports/columns.html", section="imports", source=source, form=form)
 
 

@@ -15,6 +15,7 @@ from ..permissions import Can
 from ..queries.blinding import visible_standings
 from ..queries.merges import different_pairs, open_pairs, side_by_side, visible_merges, visible_pairs
 from .base import member_page, page
+from .imports import shown_on
 
 
 def id_field(label: str = "") -> forms.IntegerField:
@@ -98,12 +99,13 @@ def merge_by_hand(request: HttpRequest, member: Member) -> HttpResponse:
     form = MergeForm(request.POST if request.method == "POST" else request.GET or None)
     compared = {}
     if form.is_valid():
-        keep, duplicate = (actions.root_of(member.review, form.cleaned_data[side]) for side in form.fields)
-        if request.method == "POST":
-            actions.merge_citations(member, Citation(pk=keep), Citation(pk=duplicate))
-            messages.success(request, "The citations are merged.")
-            return redirect(reverse("merges", args=[member.review_id], query={"citation": keep}))
-        compared = comparison(member, keep, duplicate)
+        with shown_on(form):
+            keep, duplicate = actions.roots_apart(member.review, **form.cleaned_data)
+            if request.method == "POST":
+                actions.merge_citations(member, Citation(pk=keep), Citation(pk=duplicate))
+                messages.success(request, "The citations are merged.")
+                return redirect(reverse("merges", args=[member.review_id], query={"citation": keep}))
+            compared = comparison(member, keep, duplicate)
     return page(request, member, "reviews/merges/by_hand.html", section="imports", form=form, **compared)
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from abstrackr_plus.importers.duplicates import find_duplicates, richest_fields
+from abstrackr_plus.importers.duplicates import find_duplicates, match_keys, richest_fields
 from abstrackr_plus.importers.duplicates.candidates import candidate_pairs
 from abstrackr_plus.importers.record import Record
 
@@ -93,6 +93,12 @@ def test_a_title_that_only_resembles_the_papers_is_not_merged(title, pages):
         (PAPER, paper(journal="Proceedings of the Cramp Society", **NOWHERE)),
         (SUPPLEMENT, replace(SUPPLEMENT, title=TITLE.replace("adults", "athletes"))),
         (SUPPLEMENT, replace(SUPPLEMENT, title="Quinine in pregnancy", authors=["Diaz, E"])),
+        (SUPPLEMENT, replace(SUPPLEMENT, title=f"{TITLE}: effects on sleep")),
+        (paper(**NOWHERE), paper(year=2020, **NOWHERE)),
+        (paper(**NOWHERE), paper(authors=["Müller, Anna"], **NOWHERE)),
+        (PAPER, paper(pages="", issue="", publication_types=["Letter", "Comment"])),
+        (PAPER, paper(pages="", issue="", title=f"{TITLE}.[comment]")),
+        (paper(abstract=ABSTRACT, **NOWHERE), paper(abstract=ABSTRACT[::-1], **NOWHERE)),
         (paper(pmid="1"), paper(pmid="2")),
         (paper(pages="CD001234", volume=""), paper(pages="CD001234", volume="", year=2020, issue="7")),
         (paper(title="Editorial", pages="5-6"), paper(title="Editorial", pages="5-6", issue="4")),
@@ -122,6 +128,16 @@ def test_records_with_only_a_title_go_to_a_person():
     assert match.reason == "Same title, but too little else to be sure."
 
 
+def test_the_same_row_of_an_export_is_merged_however_little_it_says():
+    rows = [Record(source_id=str(number), title="Editorial") for number in range(20)]
+    assert find_duplicates(rows * 2).clusters == [*range(20)] * 2
+
+
+def test_proceedings_indexed_a_year_late_are_merged():
+    talk = paper(journal="European Conference on Sleep", **NOWHERE)
+    assert merged(talk, replace(talk, year=2020))
+
+
 def test_a_sparse_record_does_not_chain_two_publications():
     clusters = find_duplicates([PAPER, paper(**NOWHERE), SUPPLEMENT]).clusters
     assert clusters[0] != clusters[2]
@@ -146,7 +162,7 @@ def test_comparisons_stay_linear_when_thousands_share_a_title_or_doi():
     editorials = [
         paper(title="Editorial", volume=str(number), doi="10.1000/one") for number in range(1, 2001)
     ]
-    assert len(candidate_pairs(editorials, 0)) < 10 * len(editorials)
+    assert len(candidate_pairs(editorials, match_keys(editorials), 0)) < 10 * len(editorials)
 
 
 def test_copies_are_found_among_many_with_the_same_title():
@@ -159,10 +175,11 @@ def test_a_thousand_copies_are_one_cluster():
 
 
 text = st.text(max_size=12)
+texts = dict.fromkeys(("title", "pages", "volume", "issue", "journal"), text)
+any_record = st.builds(Record, **texts, authors=st.lists(text, max_size=2), pmid=st.sampled_from(["", "1"]))
 
 
-@given(st.lists(st.builds(Record, title=text, pages=text, volume=text, issue=text, journal=text,
-                          authors=st.lists(text, max_size=2), pmid=st.sampled_from(["", "1"])), max_size=6))  # fmt: skip
+@given(st.lists(any_record, max_size=6))
 def test_any_records_get_clusters_named_by_their_first(records):
     clusters = find_duplicates(records).clusters
     assert all(first <= position and clusters[first] == first for position, first in enumerate(clusters))
