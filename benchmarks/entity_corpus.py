@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from abstrackr_plus.learning.extracting.annotations import Annotation, Dictionary
-from abstrackr_plus.learning.extracting.candidates import Candidate, next_candidates
+from abstrackr_plus.learning.extracting.candidates import Annotator, Candidate, next_candidates
 from abstrackr_plus.learning.extracting.corpus import Corpus, Span
 from abstrackr_plus.learning.extracting.indexing import TermIndex
 from abstrackr_plus.learning.extracting.passages import phrase_key
@@ -64,7 +64,7 @@ class EntityCorpus:
         corpus = Corpus.of(self.texts)
         index = TermIndex.of(corpus)
         ever = {phrase_key(self.text(span)) for span in self.gold}
-        while candidates := next_candidates(corpus, index, dictionary, ANSWERS_PER_PLAN):
+        while candidates := next_candidates(corpus, index, dictionary, ANSWERS_PER_PLAN, Annotator()):
             for candidate in candidates:
                 concept = self.gold.get(candidate.span)
                 dictionary.annotations.append(Annotation(0, candidate.term, candidate.span, concept))

@@ -16,6 +16,8 @@ class Concept(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="concepts")
     name = models.CharField(max_length=100)
 
+    key: str  # Set by `classes_of`.
+
     class Meta:
         ordering = ["id"]
 
@@ -75,6 +77,9 @@ class Annotation(Quoting):
         indexes = [
             models.Index(fields=["document", "start"], name="annotation_by_place"),
             models.Index(fields=["review", "term"], name="annotation_by_term"),
+            models.Index(
+                fields=["review", "term", "member"], condition=models.Q(garbage=True), name="garbage"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -82,9 +87,11 @@ class Annotation(Quoting):
 
 
 class Candidate(models.Model):
-    """The head of the order in which terms are shown. `concept` is the class that a new term resembles."""
+    """The head of the order in which an annotator sees terms. `concept` is the class that a new one resembles."""
 
-    review = models.ForeignKey(Review, models.CASCADE, related_name="candidates")
+    archived = False
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="candidates")
     document = models.ForeignKey(Document, models.CASCADE, related_name="+")
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
@@ -99,7 +106,9 @@ class Candidate(models.Model):
 
 
 class Mentions(models.Model):
-    """Where the last spreading found a concept in a document, as [start, end, how] for each place."""
+    """Where the last spreading found a concept in a document, as [start, end, how, term] for each place."""
+
+    archived = False
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="mentions")
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="mentions")
@@ -114,6 +123,8 @@ class Mentions(models.Model):
 
 class Rule(models.Model):
     """A leaf of an ambiguous term's decision tree. `right` of the `examples` that reach it agree with it."""
+
+    archived = False
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="rules")
     text = models.TextField()
@@ -132,25 +143,27 @@ class Rule(models.Model):
 
 
 class Suggesting(BackgroundWork):
-    """The job that renews a review's candidates. It is as brief and as urgent as a re-rank."""
+    """The job that renews an annotator's candidates."""
 
     runner = "abstrackr_plus.extraction.actions.suggesting.suggest_terms"
-    queue = "main"
+    archived = False
 
-    review = models.OneToOneField(Review, models.CASCADE, primary_key=True, related_name="suggesting")
+    member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="suggesting")
 
     def __str__(self) -> str:
-        return f"Term suggestions for {self.review}"
+        return f"Term suggestions for {self.member}"
 
 
 class Spreading(BackgroundWork):
-    """The job that indexes a review's terms and spreads its annotations."""
+    """The job that spreads a review's annotations over its documents."""
 
     runner = "abstrackr_plus.extraction.actions.spreading.spread_annotations"
+    doing = "Spreading the annotations"
+    archived = False
 
     review = models.OneToOneField(Review, models.CASCADE, primary_key=True, related_name="spreading")
-    # When the oldest answer that no run has seen was given.
-    behind_since = models.DateTimeField(null=True)
+    # Answers come every few seconds, so they only set this. The sweep or the next look starts the run.
+    behind = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Spreading of annotations in {self.review}"

@@ -12,6 +12,7 @@ class Variable(BackgroundWork):
     """A question asked of every document, and the job that trains its model."""
 
     runner = "abstrackr_plus.extraction.actions.training.train_variable"
+    doing = "Training the model"
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="variables")
     name = models.CharField(max_length=200)
@@ -76,6 +77,8 @@ class Prediction(models.Model):
     end = models.PositiveIntegerField(null=True)
     # [start, end, whether it speaks for yes] for each indicator.
     highlights = models.JSONField(default=list)
+
+    archived = False
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["variable", "document"], name="one_prediction")]

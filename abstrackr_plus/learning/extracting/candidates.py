@@ -1,8 +1,9 @@
 """Which term to ask an annotator about next, and in which sentence."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from scipy import linalg
@@ -18,7 +19,7 @@ HABIT_WEIGHT = 0.3
 PRESUMED_REFUSALS = 300
 PRESUMED_WEIGHT = 0.04
 MOST_EXAMPLES = 1500
-REVISIT_EVERY = 6
+ROUND, SECOND_OPINION_TURN, REVISIT_TURN = 6, 2, 5
 # How many of its sentences a term is shown in.
 LOOKS_IF_REFUSED = 2
 LOOKS_IF_AMBIGUOUS = 8
@@ -31,26 +32,36 @@ class Candidate:
     concept: int | None  # The class whose terms it resembles. None for another look at a term already judged.
 
 
-def next_candidates(corpus: Corpus, index: TermIndex, dictionary: Dictionary, limit: int) -> list[Candidate]:
-    """New terms for each class in turn, and now and then a judged term in a new sentence."""
+@dataclass(frozen=True)
+class Annotator:
+    id: int = 0
+    documents: np.ndarray | None = None  # Flags those that they may read.
+    hidden: Collection[str] = ()  # Terms never to show them.
+    reserved: Collection[str] = ()  # New terms that a colleague is about to judge.
+
+
+def next_candidates(
+    corpus: Corpus, index: TermIndex, dictionary: Dictionary, limit: int, annotator: Annotator
+) -> list[Candidate]:
+    """New terms for each class in turn, and between them a judged term anew or what a colleague judged."""
     if not index.keys or not dictionary.entries:
         return []
-    picker = _SentencePicker(corpus, dictionary)
+    picker = _SentencePicker(corpus, dictionary, annotator)
     judged = dict.fromkeys([*dictionary.entries, *sorted(dictionary.garbage), *picker.seen])
     scores = resemblance(index, dictionary, list(judged))
-    taken = set(judged)
+    taken = {*judged, *annotator.reserved}
     sources = [
         _new_terms(picker, (index.keys[row] for row in np.argsort(-scores[:, column])), concept, taken)
         for column, concept in enumerate(dictionary.concepts)
         if any(concept in concepts for concepts in dictionary.entries.values())
     ]
-    revisits, found = _revisits(picker, dictionary), []
+    revisits, checks, found = _revisits(picker, dictionary), _second_opinions(dictionary, annotator), []
     # The turn runs on from one call to the next, so every source is served however soon the list is replaced.
-    for turn in count(len(dictionary.annotations)):
-        rounds, place = divmod(turn, REVISIT_EVERY)
-        source = sources[(turn - rounds) % len(sources)]
-        first, second = (revisits, source) if place == REVISIT_EVERY - 1 else (source, revisits)
-        if len(found) == limit or (candidate := next(first, None) or next(second, None)) is None:
+    for turn in count(sum(annotation.annotator == annotator.id for annotation in dictionary.annotations)):
+        rounds, place = divmod(turn, ROUND)
+        preferred = {REVISIT_TURN: revisits, SECOND_OPINION_TURN: checks}.get(place, iter(()))
+        candidate = next(chain(preferred, sources[(turn - rounds) % len(sources)], revisits, checks), None)
+        if candidate is None or len(found) == limit:
             break
         found.append(candidate)
     return found
@@ -81,8 +92,8 @@ def resemblance(index: TermIndex, dictionary: Dictionary, judged: list[str]) -> 
 
 
 class _SentencePicker:
-    def __init__(self, corpus: Corpus, dictionary: Dictionary) -> None:
-        self.corpus = corpus
+    def __init__(self, corpus: Corpus, dictionary: Dictionary, annotator: Annotator) -> None:
+        self.corpus, self.annotator = corpus, annotator
         self.content = content_words(corpus)
         self.phrases = [f" {key} " for key in dictionary.entries if " " in key]
         self.seen: dict[str, set[Span]] = {}
@@ -93,7 +104,10 @@ class _SentencePicker:
         """An occurrence that nobody has judged, standing free of other words, and unlike the judged ones."""
         corpus, length = self.corpus, len(term.split())
         seen = [corpus.positions(span)[0] for span in self.seen.get(term, ())]
-        firsts = np.setdiff1d(corpus.find(term), [*seen, *self._inside_longer(term)]).astype(int)
+        firsts = corpus.find(term, self.annotator.documents)
+        if not len(firsts) or term in self.annotator.hidden:
+            return None
+        firsts = np.setdiff1d(firsts, [*seen, *self._inside_longer(term)]).astype(int)
         if not len(firsts):
             return None
         surroundings = self._surroundings(firsts, length)
@@ -140,3 +154,14 @@ def _revisits(picker: _SentencePicker, dictionary: Dictionary) -> Iterator[Candi
     for *_, term in sorted(wanted):
         if span := picker.pick(term):
             yield Candidate(term, span, None)
+
+
+def _second_opinions(dictionary: Dictionary, annotator: Annotator) -> Iterator[Candidate]:
+    """Occurrences that just one colleague has judged, in an order that is blind to what they said."""
+    judges = Counter(annotation.span for annotation in dictionary.annotations)
+    for annotation in sorted(dictionary.annotations, key=lambda annotation: hash(annotation.span)):
+        span = annotation.span
+        readable = annotator.documents is None or annotator.documents[span.document]
+        alone = judges[span] == 1 and annotation.annotator != annotator.id
+        if readable and alone and annotation.term not in annotator.hidden:
+            yield Candidate(annotation.term, span, None)

@@ -116,8 +116,8 @@ class Corpus:
         inside = (moved == positions + offset) & (self.sentence_at[moved] == self.sentence_at[positions])
         return np.where(inside, self.words[moved], EDGE)
 
-    def find(self, key: str) -> np.ndarray:
-        """Where the phrase with this `phrase_key` begins, in order."""
+    def find(self, key: str, within: np.ndarray | None = None) -> np.ndarray:
+        """Where the phrase with this `phrase_key` begins, in order. `within` flags the documents to search."""
         wanted = [self.word_ids.get(word) for word in key.split()]
         known = [word for word in wanted if word is not None]
         if not known or len(known) < len(wanted):
@@ -125,6 +125,8 @@ class Corpus:
         order, bounds = self._postings
         rarest = int(np.argmin([bounds[word + 1] - bounds[word] for word in known]))
         positions = order[bounds[known[rarest]] : bounds[known[rarest] + 1]]
+        if within is not None:
+            positions = positions[within[self.document_at[positions]]]
         for place, word in enumerate(known):
             positions = positions[self.neighbours(positions, place - rarest) == word]
         return positions - rarest
@@ -162,6 +164,13 @@ class Corpus:
     def sentence(self, position: int) -> Span:
         first, last = self.sentence_bounds[self.sentence_at[position] :][:2]
         return self.span(first, last - first)
+
+    def wording(self, span: Span) -> str:
+        """A span's text in lower case, for showing a phrase without fetching its document."""
+        positions = self.positions(span)
+        apart = np.r_[False, self.starts[positions[1:]] > self.ends[positions[:-1]]].tolist()
+        words = (self.vocabulary[word] for word in self.words[positions])
+        return "".join(" " * gap + word for gap, word in zip(apart, words, strict=True))
 
     def key(self, position: int, length: int) -> str:
         return " ".join(self.vocabulary[word] for word in self.words[position : position + length])

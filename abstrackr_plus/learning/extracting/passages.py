@@ -69,19 +69,25 @@ def find_phrases(text: str, keys: Iterable[str]) -> Iterator[tuple[int, int, str
                 yield tokens[at].start(), tokens[at + len(wanted) - 1].end(), key
 
 
+def find_quote(text: str, quote: str) -> list[tuple[int, int]]:
+    """The first places where a passage stands as whole words, whatever its case and line breaks."""
+    pattern = re.compile(r"\s+".join(map(re.escape, quote.split())), re.IGNORECASE)
+    found = (match.span() for match in pattern.finditer(text))
+    return [span for span in islice(found, 200) if whole_tokens(text, *span) == span]
+
+
 def relocate(quote: str, start: int, old: str, new: str) -> tuple[int, int] | None:
     """Where a passage that began at `start` stands in a changed text: the place with the most alike context."""
-    pattern = re.compile(r"\s+".join(map(re.escape, quote.split())))
-    found = (match.span() for match in pattern.finditer(new))
-    spans = [span for span in islice(found, 200) if whole_tokens(new, *span) == span]
 
     def context(text: str, at: int) -> str:
         return text[max(0, at - 40) : at + 80]
 
     def likeness(span: tuple[int, int]) -> tuple[float, int]:
-        return SequenceMatcher(None, context(old, start), context(new, span[0])).ratio(), -abs(span[0] - start)
+        return SequenceMatcher(None, context(old, start), context(new, span[0])).ratio(), -abs(
+            span[0] - start
+        )
 
-    return max(spans, key=likeness, default=None)
+    return max(find_quote(new, quote), key=likeness, default=None)
 
 
 def cut(text: str, marks: Iterable[tuple[int, int]]) -> list[Piece]:

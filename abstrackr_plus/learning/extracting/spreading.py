@@ -14,6 +14,7 @@ from .windows import OPEN, REFUSED, guess_mentions
 @dataclass(frozen=True)
 class Mention:
     span: Span
+    term: str
     concept: int
     found_by: str  # "annotation", "dictionary", "rule", "svm" or "abbreviation"
 
@@ -60,7 +61,8 @@ class _Marker:
         if marks.max() <= REFUSED:
             marks[:] = self.concepts.index(concept)
             self.lasts[first + length - 1] = True
-            self.result.mentions.append(Mention(self.corpus.span(first, length), concept, found_by))
+            span, term = self.corpus.span(first, length), self.corpus.key(first, length)
+            self.result.mentions.append(Mention(span, term, concept, found_by))
 
     def refuse(self, positions: np.ndarray) -> None:
         self.marks[positions] = self.marks[positions].clip(REFUSED)

@@ -25,9 +25,10 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Training:
-    """`chances`, `sentences` and `highlights` have an entry for each document."""
+    """`chances`, `values`, `sentences` and `highlights` have an entry for each document."""
 
     chances: np.ndarray
+    values: list[bool]  # People's answer, or else the model's. It is what the sentence speaks for.
     sentences: list[Span | None]
     highlights: list[list[tuple[int, int, bool]]]
     indicators: dict[bool, list[Span]]
@@ -42,9 +43,12 @@ def train(corpus: Corpus, lesson: Lesson) -> Training | None:
     margins, truths = _held_out_margins(terms, lesson.answers)
     slope, shift = _calibrate(margins, truths)
     chances = expit(slope * classifier.margins() + shift)
-    values = [lesson.answers[d].value if d in lesson.answers else c > 0.5 for d, c in enumerate(chances)]
+    values = [
+        lesson.answers[d].value if d in lesson.answers else c > 0.5 for d, c in enumerate(chances.tolist())
+    ]
     return Training(
         chances,
+        values,
         classifier.supporting_sentences(values),
         classifier.highlights(),
         {value: classifier.indicators(value) for value in (True, False)},

@@ -29,9 +29,11 @@ class WordTree:
     after: Branch
 
 
-def word_tree(corpus: Corpus, key: str, width: int = WIDTHS[0]) -> WordTree | None:
-    """None if no document holds the phrase."""
-    firsts, length = corpus.find(key), len(key.split())
+def word_tree(
+    corpus: Corpus, key: str, within: np.ndarray | None = None, width: int = WIDTHS[0]
+) -> WordTree | None:
+    """None if none of the documents flagged in `within` holds the phrase."""
+    firsts, length = corpus.find(key, within), len(key.split())
     if not len(firsts):
         return None
     root = corpus.span(firsts[0], length)
