@@ -139,6 +139,8 @@ def _checked_digest(file: "File[Any]") -> str:
 
 
 def _read(pdf: FullText) -> None:
+    if not pdf.file:
+        raise Refusal("This PDF was not in the archive. Upload it again.")
     with pdf.file.open("rb") as file:
         pages = read_pages(file.read())
     pdf.pages, pdf.text = len(pages), PAGE_BREAK.join(pages) if any(pages) else ""

@@ -11,7 +11,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.http import Http404
 
-from ..actions.outcomes import batches
+from ..bulk import batches
 from ..models import Citation, Member, Outcome, Stage, Standing
 from ..models.full_text import FailedRetrieval, FullText, PossibleMatch, Study, StudyLink
 from .blinding import is_blind, visible_standings

@@ -1,0 +1,1 @@
+"""One file that holds a whole review. docs/finishing.md describes its format."""
