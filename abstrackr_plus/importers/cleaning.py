@@ -23,11 +23,22 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\uff
 _WRAPPED = re.compile(r"\n(?=[a-z]{2,}\b)")
 _PLACEHOLDERS = {"NA", "N/A", "n/a", "#N/A", "nan", "NaN", "NULL", "null", "None"}
 _NO_ABSTRACT = re.compile(r"\W*(?:no abstract(?: is)?(?: available)?|(?:abstract )?not available)\W*", re.I)
+_DASH = re.compile(r" ?[-–—][-–— ]*")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _DOI = re.compile(r"(?<!\d)10\.\d{4,9}/[^\s\"]*[^\s\".,;]")
 _PMID = re.compile(r"(?:PMID|PUBMED|MEDLINE)?[: ]*0*([1-9][0-9]{0,8})(?:[.,]0+)?", re.I)
-_PUBMED_LINK = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)/([1-9][0-9]{0,8})\b")
-_NOTED_PMID = re.compile(r"^PMID: ?([1-9][0-9]{0,8})$", re.M)
+PUBMED_LINK = re.compile(
+    r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/|europepmc\.org/(?:abstract|article)/med/"
+    r"|db=pubmed\S{0,60}list_uids=)(?:\?term=)?([1-9][0-9]{0,8})(?![\w%+,-])",
+    re.I,
+)
+# As Zotero, CINAHL and Ovid's MEDLINE leave it in the notes.
+_NOTED_PMID = re.compile(
+    r"(?:^PMID: ?(?=\d+$)|\bPMID: NLM|\bDB +- +(?:Ovid )?MEDLINE(?s:.{0,200}?)UI +- +)"
+    r"([1-9][0-9]{0,8})(?!\d)",
+    re.M,
+)
+_NOT_A_TYPE = re.compile(r"\[\d{4}\]|10\.\d+/")
 _LINK = re.compile(r"https?://[^\s<>]*[^\s<>;]", re.I)
 _INITIALS = re.compile(r"(.*[^\W\d_]) ((?:[A-ZÀ-Þ][.-]{0,2} ?){1,4}(?: (?:Jr|Sr|2nd|3rd)\.?)?)")
 GROUP_AUTHOR = re.compile(
@@ -36,6 +47,7 @@ GROUP_AUTHOR = re.compile(
     re.I,
 )
 _MARKUP_DEPTH = 5
+_PRINTABLE = bytes(range(32, 127))
 
 
 def build_record(line: int, fields: Mapping[str, str], *, keep_blank: bool = False) -> Record | Skipped:
@@ -47,10 +59,10 @@ def build_record(line: int, fields: Mapping[str, str], *, keep_blank: bool = Fal
     for name, value in fields.items():
         if value:
             setattr(record, name, _CLEANERS[name](value))
-    if record.url and not record.pmid and (link := _PUBMED_LINK.search(record.url)):
+    if record.url and not record.pmid and (link := PUBMED_LINK.search(record.url)):
         record.pmid = link[1]
-    if record.notes and not record.pmid and (noted := _NOTED_PMID.search(record.notes)):
-        record.pmid = noted[1]
+    if record.notes and not record.pmid:
+        record.pmid = noted_pmid(record.notes)
     if record.url and not record.doi and "doi.org/10." in record.url[:30]:
         record.doi = clean_doi(record.url)
     cited = record.authors and (record.journal or record.year)
@@ -60,29 +72,33 @@ def build_record(line: int, fields: Mapping[str, str], *, keep_blank: bool = Fal
 
 
 def clean_line(text: str) -> str:
-    text = _plain(text)
-    if "  " in text or not text.isprintable():
-        text = " ".join(text.split())
-    text = text.strip()
+    text = text.strip() if _is_tidy(text) else " ".join(_plain(text).split())
     return "" if text in _PLACEHOLDERS else text
 
 
 def clean_paragraphs(text: str) -> str:
     """One paragraph a line."""
-    text = _plain(text)
-    if "  " in text or not text.isprintable():
-        text = "\n".join(" ".join(words) for line in text.splitlines() if (words := line.split()))
-    text = text.strip()
+    if _is_tidy(text.replace("\n", " ")):
+        text = text.strip()
+    else:
+        text = "\n".join([" ".join(words) for line in _plain(text).splitlines() if (words := line.split())])
     return "" if text in _PLACEHOLDERS else text
 
 
 def clean_abstract(text: str) -> str:
-    text = _WRAPPED.sub(" ", clean_paragraphs(text))
+    text = clean_paragraphs(text)
+    if "\n" in text:
+        text = _WRAPPED.sub(" ", text)
     return "" if len(text) < 40 and _NO_ABSTRACT.fullmatch(text) else text
 
 
 def clean_list(text: str) -> list[str]:
     return list(dict.fromkeys(_items(text)))
+
+
+def clean_types(text: str) -> list[str]:
+    """Some vendors put a DOI or a date where others put the type."""
+    return [kind for kind in clean_list(text) if not _NOT_A_TYPE.search(kind)]
 
 
 def clean_authors(text: str) -> list[str]:
@@ -105,7 +121,12 @@ def clean_doi(text: str) -> str:
 def clean_pmid(text: str) -> str:
     """The PubMed ID that the whole text is, or nothing: a wrong one would merge different studies."""
     text = clean_line(text)
-    found = _PMID.fullmatch(text) or _PUBMED_LINK.search(text)
+    found = _PMID.fullmatch(text) or PUBMED_LINK.search(text)
+    return found[1] if found else ""
+
+
+def noted_pmid(notes: str) -> str:
+    found = ("PMID" in notes or "MEDLINE" in notes) and _NOTED_PMID.search(notes)
     return found[1] if found else ""
 
 
@@ -116,7 +137,7 @@ def clean_url(text: str) -> str:
 
 
 def clean_pages(text: str) -> str:
-    return re.sub(r" ?[-–—][-–— ]*", "-", clean_line(text))
+    return _DASH.sub("-", clean_line(text))
 
 
 def page_range(first: str, last: str) -> str:
@@ -124,6 +145,15 @@ def page_range(first: str, last: str) -> str:
     if (first, last) == ("No", "Specified"):  # what Ovid leaves of "No Pagination Specified"
         return ""
     return f"{first}-{last}" if first and last and "-" not in first else first or last
+
+
+def _is_tidy(text: str) -> bool:
+    """Most fields are, and this takes a fraction of the time that cleaning does."""
+    if "&" in text or "<" in text or "  " in text:
+        return False
+    if text.isascii():
+        return not text.encode().translate(None, _PRINTABLE)
+    return text.isprintable() and unicodedata.is_normalized("NFC", text)
 
 
 def _plain(text: str) -> str:
@@ -161,7 +191,7 @@ def _surname_first(name: str) -> str:
     surname, comma, given = name.partition(",")
     if comma:
         surname, given = surname.rstrip(), given.strip(", ")
-        if surname and given and given not in _PLACEHOLDERS:
+        if surname and given and given != "null":  # RefWorks; "NA" is somebody's initials
             return f"{surname}, {given}"
         name = surname or given.replace(",", "")
     if len(name) < 100 and (found := _INITIALS.fullmatch(name)) and not GROUP_AUTHOR.search(name):
@@ -182,7 +212,7 @@ _CLEANERS = {
     "doi": clean_doi,
     "pmid": clean_pmid,
     "keywords": clean_list,
-    "publication_types": clean_list,
+    "publication_types": clean_types,
     "language": clean_line,
     "url": clean_url,
     "notes": clean_paragraphs,

@@ -85,8 +85,8 @@ class DecisionColumns:
             later = list(enumerate(table.columns))[self.consensus + 1 :]
             self.screeners = {name: at for at, name in later if not _ABSTRACKR_OTHER.match(name)}
         elif key := next((key for key in _ASREVIEW_COLUMNS if key in keys), None):
-            self.words = _ASREVIEW
             by_asreview = any(key.startswith("asreview") for key in keys)
+            self.words = _ASREVIEW if by_asreview else _WORDS
             self.screeners = {"ASReview" if by_asreview else table.columns[keys.index(key)]: keys.index(key)}
         else:
             self.screeners = {

@@ -59,6 +59,9 @@ def split_rows(lines: Iterable[str], separator: str, width: int = 0) -> Iterator
         feed.taken, feed.size = [], 0
         try:
             cells = next(reader)
+            if len(feed.taken) > 1 and _are_rows(feed.taken, separator, width):
+                cells = _fit(feed.taken[0], separator, width)
+                feed.keep_first()
         except StopIteration:
             return
         except csv.Error:
@@ -67,6 +70,15 @@ def split_rows(lines: Iterable[str], separator: str, width: int = 0) -> Iterator
                 yield Skipped(number, "A quotation mark in this row is never closed.")
         yield Row(number, cells)
         number += len(feed.taken)
+
+
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether two stray quotes, rows apart, only look like one cell: each line is a whole row by itself."""
+    return width > 1 and all(
+        (separator == "\t" or line.partition(separator)[0].isdecimal()) and _fit(line, separator, width)
+        for line in lines
+        if line
+    )
 
 
 def _mend(feed: _Lines, separator: str, width: int) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .readers import (
     bibtex,
-    endnote_tagged,
+    embase_rows,
     endnote_xml,
     json_lines,
     medline,
@@ -14,6 +14,7 @@ from .readers import (
     pubmed_text,
     pubmed_xml,
     ris,
+    ris_dialects,
     table,
     web_of_science,
 )
@@ -36,7 +37,8 @@ _SIGNATURES: dict[re.Pattern[str], Format] = {
     ris.SIGNATURE: Format("RIS", ris.read),
     medline.SIGNATURE: Format("MEDLINE", medline.read),
     web_of_science.SIGNATURE: Format("Web of Science plain text", web_of_science.read),
-    endnote_tagged.SIGNATURE: Format("EndNote tagged text", endnote_tagged.read),
+    **{dialect.signature: Format(dialect.name, dialect.read) for dialect in ris_dialects.DIALECTS},
+    embase_rows.SIGNATURE: Format("Embase CSV by rows", embase_rows.read),
     bibtex.SIGNATURE: Format("BibTeX", bibtex.read),
 }
 

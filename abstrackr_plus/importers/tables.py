@@ -16,6 +16,8 @@ from .workbooks import is_workbook, read_sheets, sheet_rows
 
 SEPARATORS = {",": "CSV", "\t": "TSV", ";": "CSV", "|": "CSV"}
 _SAMPLE_ROWS = 60
+_LONGEST_HEADER = 120
+_VALUE = re.compile(r"\s*(?:\d+|10\.\d+/\S+)\s*")
 
 
 @dataclass
@@ -115,7 +117,10 @@ def _find_header(rows: Iterable[Row | Skipped], keys: Collection[str]) -> _Heade
         at = next(index for index, count in enumerate(counts) if count >= usual)
     width = len(sample[at].cells)
     fitting = [len(row.cells) >= width and not any(row.cells[width:]) for row in sample[at + 1 :]]
-    return _Header(max(known), sum(fitting) / max(len(fitting), 1), sample[at])
+    header = sample[at]
+    if not max(known) and any(len(cell) > _LONGEST_HEADER or _VALUE.fullmatch(cell) for cell in header.cells):
+        header = Row(header.line - 1, [""] * width)  # there is none, and this row must not be lost as one
+    return _Header(max(known), sum(fitting) / max(len(fitting), 1), header)
 
 
 def _table(

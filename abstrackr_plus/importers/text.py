@@ -2,8 +2,8 @@
 
 import codecs
 import gzip
-import math
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,7 +11,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, cast
 
-from charset_normalizer import CharsetMatch, from_bytes
+import chardet
 
 from .errors import UnreadableFile
 from .limits import MAX_FILE_BYTES, MAX_RECORD_CHARACTERS
@@ -19,9 +19,12 @@ from .limits import MAX_FILE_BYTES, MAX_RECORD_CHARACTERS
 Source = str | os.PathLike[str] | IO[bytes]
 
 BLOCK_BYTES = 256 * 1024
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be", "gb18030"]
+SAMPLE_BYTES = 32 * 1024**2
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030"]
 NOT_TEXT = "This is not a text file or a workbook. Export the search again, as RIS if you can."
 TOO_LARGE = f"The file is larger than {MAX_FILE_BYTES // 1024**3} GB. Export the search in several parts."
+
+_RETURN = re.compile(r"\r(?:\r?\n)?")
 
 
 class Upload:
@@ -53,7 +56,7 @@ class Upload:
             whole = text.rstrip("\r")
             held = text[len(whole) :][:2]
             if "\r" in whole:
-                whole = whole.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+                whole = _RETURN.sub("\n", whole)
             yield whole.replace("\0", "").replace("\ufeff", "")
 
     def lines(self) -> Iterator[str]:
@@ -73,22 +76,13 @@ class Upload:
 
     @cached_property
     def _encoding(self) -> str:
-        # A search's first accent can come after megabytes of plain English, so that is where the sample is.
-        start = next(self._bytes(), b"")
-        sample = next((block for block in self._bytes() if not block.isascii()), start)
-        while len(sample) >= BLOCK_BYTES and sample[-1] > ord(" ") and len(sample) < BLOCK_BYTES + 4096:
-            if not (more := self.file.read(2)):  # on to the end of a word, not to cut a character in two
-                break
-            sample += more
-        matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf)
-        if not matches:
+        self.file.seek(0)
+        found = chardet.detect(
+            self.file.read(SAMPLE_BYTES), max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS
+        )
+        if not found["encoding"]:
             raise UnreadableFile(NOT_TEXT)
-        return min(matches, key=_preference).encoding
-
-
-def _preference(match: CharsetMatch) -> tuple[bool, float, int]:
-    """Valid UTF-8 is UTF-8, however unusual its characters."""
-    return "utf_8" not in match.could_be_from_charset, match.chaos, ENCODINGS.index(match.encoding)
+        return found["encoding"]
 
 
 @contextmanager

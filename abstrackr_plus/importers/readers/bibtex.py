@@ -14,6 +14,8 @@ from .tagged import Tags, first
 
 SIGNATURE = re.compile(r"^[^\S\n]*+@[A-Za-z]++[^\S\n]*+[{(]", re.M)
 
+# IEEE starts an entry on the line where the last one ends.
+_JOINED = re.compile(r"(?<=\})(?=@[A-Za-z]{3,20}\{[^\s{},]{0,200},)")
 _OPENING = re.compile(r"[^@]*+@(\w+)\s*+[{(](?:\s*+([^,=]*+),)?")
 _FIELD = re.compile(r"(?:[\s,]++|%[^\n]*+)*+([^=,{}\"]{1,100})=\s*+")
 _CLOSING = re.compile(r"(?:[\s,]++|%[^\n]*+)*+[})]")
@@ -25,7 +27,10 @@ _LATEX = re.compile(
     r"""\\(?:[`'^"~=.]|[cvuHkrdb](?=[ {])) ?(?:\{\\?[A-Za-z]\}|\\[ij]\b|[A-Za-z])"""  # an accent
     r"|\$(?=[\\^_<>=])[^$\s]{1,40}\$|\\[A-Za-z]{1,30}(?:\{\}| )?|\\.|[{}]"
 )
-_SYMBOLS = {"{": "", "}": "", r"\par ": "\n", r"\textasciicircum{}": "^", r"\textasciitilde{}": "~"}
+_SYMBOLS = {
+    "{": "", "}": "", r"\par ": "\n", r"\textasciicircum{}": "^", r"\textasciitilde{}": "~",
+    r"\textbraceleft{}": "{", r"\textbraceright{}": "}", r"\textbackslash{}": "\\",
+}  # fmt: skip
 _PARTICLE = re.compile(r"(?<= )(?:van|von|de[lnr]?|d[aiu]|dos|l[ae]|ter|ten) ")
 
 
@@ -53,13 +58,14 @@ def _cut(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     start, size = 0, 0
     entry: list[str] = []
     for number, line in enumerate(lines, start=1):
-        if SIGNATURE.match(line):
-            if entry:
-                yield start, "\n".join(entry)
-            start, size, entry = number, 0, []
-        if start:
-            entry.append(line)
-            size += len(line) + 1
+        for part in _JOINED.split(line) if "}@" in line else [line]:
+            if "@" in part and SIGNATURE.match(part):
+                if entry:
+                    yield start, "\n".join(entry)
+                start, size, entry = number, 0, []
+            if start:
+                entry.append(part)
+                size += len(part) + 1
         if size > MAX_RECORD_CHARACTERS:
             raise UnreadableFile(f"The record that starts on line {start} never ends.")
     if entry:
@@ -105,13 +111,13 @@ def _fields(key: str, tags: Tags) -> dict[str, str]:
         "abstract": text("abstract"),
         "authors": ";".join(map(_name, _split_names(" ".join(first(tags, "author").split())))),
         "journal": text("journal journaltitle booktitle"),
-        "year": text("year date"),
+        "year": text("year date earlyaccessdate"),
         "volume": text("volume"),
         "issue": text("number issue"),
         "pages": text("pages art_number article-number"),
         "doi": text("doi"),
         "pmid": text("pmid pubmed_id pubmed-id")
-        or (text("eprint") if text("eprinttype") == "pubmed" else ""),
+        or (text("eprint") if text("eprinttype").lower() in ("pubmed", "pmid") else ""),
         "keywords": ";".join(separate_keywords(text(name)) for name in lists),
         "publication_types": text("document_type type"),
         "language": text("language"),

@@ -11,7 +11,7 @@ from ..record import Record, Skipped
 from ..text import Upload
 from .tagged import split_records
 
-SIGNATURE = re.compile(r"^[^\S\n]*+PMID- *+\d", re.M | re.I)
+SIGNATURE = re.compile(r"^[^\S\n]*+(?:PMID- *+\d|OWN - \w)", re.M | re.I)
 
 _TAGGED = re.compile(r"[ \t]{0,4}(?=[\w ]{4}-)([A-Za-z]{2,4}) *-(?:\s|$)")
 
@@ -33,9 +33,9 @@ def _fields(tags: dict[str, Any], has_full_names: bool) -> dict[str, str]:
         value = tags.get(name, "")
         return value if isinstance(value, str) else between.join(value)
 
-    doi = re.search(r"(?<!\S)10\.\S+(?= \[doi\])", f"{text('AID', ' ')} {text('LID')}")
+    doi = re.search(r"(?<!\S)10\.\S+(?= \[doi\])|(?<=doi\.org/)10\.\S+", f"{text('AID', ' ')} {text('LID')}")
     return {
-        "source_id": text("PMID"),
+        "source_id": text("PMID") or text("OID"),
         "title": text("TI") or text("BTI") or text("TT"),
         "abstract": text("AB") or text("OAB", "\n"),
         "authors": text("FAU") if has_full_names else f"{text('AU')};{text('FAU')}",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..cleaning import build_record, clean_abstract, page_range
+from ..cleaning import PUBMED_LINK, build_record, clean_abstract, page_range
 from ..record import Record, Skipped
 from ..text import Upload
 from .tagged import Entry, Tags, by_tag, every, first, split_records
@@ -17,7 +17,8 @@ _TITLES = ("TI", "T1")
 _COPYRIGHT = re.compile(r"\s*(?:Copyright of .{1,300} is the property of|Copyright ©|©)")
 _BARE_DOI = re.compile(r"^\s*+(?:https?://(?:dx\.)?doi\.org/|doi:? *)?10\.\d{4,9}/\S+", re.I | re.M)
 _FROM_PUBMED = re.compile(r"\b(?:nlm|pubmed|medline|cmedm|mdc|mnh)\b")
-_PUBMED_LINK = re.compile(r"(?:pubmed\.)?ncbi\.nlm\.nih\.gov/(?:pubmed/)?\d+")
+_NAMED_PMID = re.compile(r"\b(?:PUBMED[ :]+|MEDLINE:)(\d+)")
+_REFERENCE_MANAGER_LINK = re.compile(r"^\s*+pm:(\d+)", re.M)
 _TYPES = {"CONF": "Conference paper", "CPAPER": "Conference paper", "THES": "Thesis", "CHAP": "Book chapter"}
 
 
@@ -32,7 +33,6 @@ def read(upload: Upload) -> Iterator[Record | Skipped]:
 
 
 def fields(tags: Tags) -> dict[str, str]:
-    types = [kind for kind in every(tags, "PT M3").split("\n") if not re.search(r"\[\d{4}\]|10\.\d+/", kind)]
     elsewhere = _BARE_DOI.search(every(tags, "L3 M3 L2 UR"))
     return {
         "source_id": first(tags, "ID"),
@@ -47,7 +47,7 @@ def fields(tags: Tags) -> dict[str, str]:
         "doi": first(tags, "DO DI") or (elsewhere[0] if elsewhere else ""),
         "pmid": _pmid(tags),
         "keywords": every(tags, "KW"),
-        "publication_types": ";".join(types) or _TYPES.get(first(tags, "TY").upper(), ""),
+        "publication_types": every(tags, "PT M3") or _TYPES.get(first(tags, "TY").upper(), ""),
         "language": first(tags, "LA"),
         "url": every(tags, "UR L2"),
         "notes": every(tags, "N1"),
@@ -76,9 +76,8 @@ def _abstract(tags: Tags, tag: str) -> str:
 def _pmid(tags: Tags) -> str:
     """A number counts only where this record's vendor is known to put the PubMed ID."""
     database, links = every(tags, "DB DP").lower(), every(tags, "UR L2").lower()
-    candidates = [first(tags, "PM")]
-    if listed := re.search(r"\bPUBMED[ :]+(\d+)", every(tags, "C3 AN")):
-        candidates.append(listed[1])
+    candidates = first(tags, "PM").split()[:1]  # Ovid puts a link after it
+    candidates += _NAMED_PMID.findall(every(tags, "C3 AN PM")) + _REFERENCE_MANAGER_LINK.findall(links)
     if "embase" in database or "embase.com" in links:
         candidates.append(first(tags, "C5"))
     elif "scopus" in database or "scopus.com" in links:
@@ -88,5 +87,5 @@ def _pmid(tags: Tags) -> str:
         # Ovid's ID is the accession number, but once EndNote has had the file it is a record number.
         if "ovid medline" in database and "T1" in tags:
             candidates.append(first(tags, "ID"))
-    link = _PUBMED_LINK.search(links)
-    return next((c for c in candidates if c.isdigit() and len(c) <= 9), link[0] if link else "")
+    candidates += PUBMED_LINK.findall(links)
+    return next((c for c in candidates if c.isdigit() and len(c) <= 9), "")

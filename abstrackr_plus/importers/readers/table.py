@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from ..cleaning import FIELDS, GROUP_AUTHOR, build_record, page_range
+from ..cleaning import FIELDS, GROUP_AUTHOR, build_record, noted_pmid, page_range
 from ..decisions import DecisionColumns, is_abstrackr_export
 from ..delimited import Row
 from ..errors import MappingNeeded, UnreadableFile
@@ -14,26 +14,32 @@ from . import web_of_science
 
 # Headers as column_key leaves them. Of several, the first that holds anything in a row is used.
 _HEADERS = {
-    "source_id": "sourceid id recordid key referenceid refid recordnumber covidence eid pui utuniquewosid",
-    "title": "title articletitle documenttitle primarytitle titleprimary itemtitle papertitle titles ti t1",
-    "abstract": "abstract abstractnote abstracttext abstracts notesabstract ab n2 originalabstract",
-    "authors": "authors author authornames authorsprimary firstauthors authorfullnames au a1",
+    "source_id": "sourceid id recordid key referenceid refid recordnumber covidence eid pui utuniquewosid "
+    "centralid nctnumber trialid",
+    "title": "title articletitle documenttitle primarytitle titleprimary itemtitle papertitle titles ti t1 "
+    "studytitle scientifictitle publictitle",
+    "abstract": "abstract abstractnote abstracttext abstracts notesabstract ab n2 originalabstract "
+    "briefsummary",
+    "authors": "authors author authornames authorsprimary firstauthors authorfullnames au a1 "
+    "contributors authorshipsauthordisplayname",
     "journal": "journal journalname journaltitle sourcetitle publicationtitle journalbook periodicalfull "
-    "secondarytitle periodicalabbrev pubtitle publication jf jo t2 so source",
+    "secondarytitle periodicalabbrev pubtitle publication jf jo t2 so alternatetitle3 alternatetitle1 "
+    "alternatetitle2 primarylocationsourcedisplayname source",
     "year": "year publicationyear publishedyear pubyear yearpublished py yr y1 publicationdate "
-    "dateofpublication pubdate date",
+    "dateofpublication pubdate datepublished date",
     "volume": "volume vol journalvolume vl",
     "issue": "issue journalissue is",
     "pages": "pages pagination startpage firstpage pagestart sp",
     "last_page": "endpage lastpage pageend otherpages ep",
-    "doi": "doi itemdoi digitalobjectidentifier do",
-    "pmid": "pmid pubmedid medlinepmid pmids pubmedids pubmed",
+    "doi": "doi itemdoi digitalobjectidentifier do di doilink doiurl",
+    "pmid": "pmid pubmedid medlinepmid pmids pubmedids pubmed idspmid pm",
+    "extra": "extra",
     "keywords": "keywords keyword authorkeywords indexkeywords keywordsplus meshterms mesh meshheadings "
-    "manualtags automatictags kw emtreedrugindextermsmajorfocus emtreedrugindexterms "
+    "manualtags automatictags subjects kw emtreedrugindextermsmajorfocus emtreedrugindexterms "
     "emtreemedicalindextermsmajorfocus emtreemedicalindexterms",
-    "publication_types": "publicationtypes documenttype publicationtype",
+    "publication_types": "publicationtypes documenttype doctypes publicationtype",
     "language": "language articlelanguage languageoforiginaldocument la",
-    "url": "url link links fulltextlink ur",
+    "url": "url link links fulltextlink articleurl studyurl plink ur",
     "notes": "notes note",
 }
 _OLD_PUBMED = {
@@ -46,6 +52,7 @@ KNOWN_HEADERS = [*" ".join(_HEADERS.values()).split(), *web_of_science.TAGS]
 
 _QUOTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _ENDS_IN_INITIALS = re.compile(r"\S (?:[A-ZÀ-Þ][.-]{0,2}){1,4}(?: \w{2,3}\.?)?$")
+_STARTS_WITH_INITIALS = re.compile(r"(?:[A-Z]\.?){1,3} [A-Z][a-z]")
 _RUN_TOGETHER = re.compile(r"(?<=[A-Z]\.)(?=[A-Z][a-z'])")
 _ABSTRACKR_DIVIDER = "citations that are not yet labeled"
 
@@ -86,7 +93,10 @@ def find_columns(table: Table, mapping: Mapping[str, str] | None) -> dict[str, l
 
 
 def known_columns(table: Table) -> dict[str, list[int]]:
-    keys = [column_key(column) for column in table.columns]
+    return columns_named([column_key(column) for column in table.columns])
+
+
+def columns_named(keys: list[str]) -> dict[str, list[int]]:
     headers = _HEADERS | _OLD_PUBMED if "entrezuid" in keys else _HEADERS
     return {
         field: found
@@ -112,7 +122,7 @@ def read(
                 tags = {name.upper(): [cell] for name, cell in zip(table.columns, row.cells, strict=True)}
                 fields = web_of_science.fields(tags)
             else:
-                fields = _fields(row.cells, columns)
+                fields = row_fields(row.cells, columns)
             record = build_record(row.line, fields, keep_blank=keep_blank)
             if decisions and isinstance(record, Record):
                 record.decisions = decisions.read(row.line, row.cells)
@@ -125,6 +135,8 @@ def separate_authors(cell: str) -> str:
         return cell
     if cell.startswith(("['", '["')):
         return _python_list(cell)
+    if "|" in cell:
+        return cell.replace("|", ";")
     text = " ".join(cell.split())
     if " and " in text and not GROUP_AUTHOR.search(text.split(" and ")[0]):
         return ";".join(map(_separate_at_commas, text.split(" and ")))
@@ -143,7 +155,10 @@ def _separate_at_commas(text: str) -> str:
         return _RUN_TOGETHER.sub(";", text) if _ENDS_IN_INITIALS.search(text) else text
     if parts and _ENDS_IN_INITIALS.search(parts[0]):  # Griffin DK, Larkin DM.
         return ";".join(parts) if parts[0].endswith(".") else ";".join(parts).removesuffix(".")
-    if len(parts) > 2 and all(" " in part for part in parts):  # Ann Lee, Bo Chen, Cy Diaz
+    # "Ann Lee, Bo Chen, Cy Diaz" or "A Lee, BO Chen"
+    if all(" " in part for part in parts) and (
+        len(parts) > 2 or all(map(_STARTS_WITH_INITIALS.match, parts))
+    ):
         return ";".join(parts)
     if len(parts) > 2 and len(parts) % 2 == 0:  # Lee, A., Chen, B.
         return ";".join(f"{surname}, {given}" for surname, given in zip(parts[::2], parts[1::2], strict=True))
@@ -154,7 +169,7 @@ def _python_list(cell: str) -> str:
     return ";".join(single or double for single, double in _QUOTED_ITEM.findall(cell))
 
 
-def _fields(cells: list[str], columns: dict[str, list[int]]) -> dict[str, str]:
+def row_fields(cells: list[str], columns: dict[str, list[int]]) -> dict[str, str]:
     fields = {}
     for field, positions in columns.items():
         for position in positions:
@@ -165,6 +180,9 @@ def _fields(cells: list[str], columns: dict[str, list[int]]) -> dict[str, str]:
         fields["authors"] = separate_authors(fields["authors"])
     if "keywords" in fields:
         fields["keywords"] = ";".join([separate_keywords(cells[at]) for at in columns["keywords"]])
+    if "extra" in fields:  # where Zotero keeps a PubMed ID
+        fields["pmid"] = fields.get("pmid", "") or noted_pmid(fields["extra"])
+        del fields["extra"]
     if "last_page" in fields:
         fields["pages"] = page_range(fields.get("pages", ""), fields.pop("last_page"))
     if "journal" in fields and columns["journal"] == columns.get("year"):  # "PLoS One.  2010"

@@ -93,4 +93,8 @@ def first(tags: Tags, names: str) -> str:
 
 def every(tags: Tags, names: str) -> str:
     """All values under all of these tags, one a line."""
-    return "\n".join([value for name in names.split() for value in tags.get(name, ()) if value.strip()])
+    found: list[str] = []
+    for name in names.split():
+        if name in tags:
+            found += filter(str.strip, tags[name])
+    return "\n".join(found)

@@ -33,7 +33,7 @@ def fields(tags: Tags) -> dict[str, str]:
         "issue": first(tags, "IS"),
         "pages": page_range(first(tags, "BP"), first(tags, "EP")) or first(tags, "AR"),
         "doi": first(tags, "DI"),
-        "pmid": first(tags, "PM"),
+        "pmid": first(tags, "PM") or first(tags, "UT").partition("MEDLINE:")[2],
         "keywords": f"{first(tags, 'DE')};{first(tags, 'ID')}".replace("\n", " "),
         "publication_types": first(tags, "DT").replace("\n", " "),
         "language": first(tags, "LA"),

@@ -102,7 +102,8 @@ def _frame(sheets: range) -> dict[str, str]:
         "_rels/.rels": relationships.format(
             f'<Relationship Id="rId1" Type="{_LINKS}/officeDocument" Target="xl/workbook.xml"/>'
         ),
-        "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_LINKS}"><bookViews><workbookView/></bookViews><sheets>'
+        "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_LINKS}">'
+        "<bookViews><workbookView/></bookViews><sheets>"
         + each('<sheet name="Sheet#" sheetId="#" r:id="rId#"/>')
         + "</sheets></workbook>",
         "xl/_rels/workbook.xml.rels": relationships.format(

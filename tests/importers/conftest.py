@@ -1,0 +1,1 @@
+from .pubmed_server import pubmed_server  # noqa: F401
