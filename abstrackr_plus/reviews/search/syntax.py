@@ -16,7 +16,7 @@ _MALFORMED = "AND, OR and NOT each need a word on both sides, and brackets must 
 
 
 def to_fts(query: str) -> str:
-    """Empty if the query holds no word. Without an operator, brackets are punctuation, as in a pasted title."""
+    """Empty if there is no word. Without an operator, brackets are punctuation, as in a pasted title."""
     tokens = _TOKEN.findall(_LINK.sub("", unicodedata.normalize("NFC", query)))
     syntax = (*OPERATORS, "(", ")") if any(token in OPERATORS for token in tokens) else ()
     parts: list[str] = []

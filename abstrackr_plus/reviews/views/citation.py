@@ -18,8 +18,6 @@ from ..queries.progress import own_decisions
 from ..selecting import cleaned
 from .base import member_page, page
 
-DRAWN = ("id", "title", "abstract", "authors", "journal", "year", "doi", "pmid", "keywords", "design")
-
 
 class RemarksForm(forms.Form):
     note = forms.CharField(
@@ -43,7 +41,6 @@ def citation(request: HttpRequest, member: Member, citation_id: int) -> HttpResp
     own_notes = [note for note in found.notes if (note.member_id, note.stage) == mine]
     own_tags = member.tags.filter(counts_for=citation_id, stage=Stage.ABSTRACT).values_list("name", flat=True)
     remarks = {"note": "\n".join(note.text for note in own_notes), "tags": ", ".join(sorted(set(own_tags)))}
-    text = {name: getattr(found.citation, name) for name in DRAWN}
     return page(
         request,
         member,
@@ -51,7 +48,6 @@ def citation(request: HttpRequest, member: Member, citation_id: int) -> HttpResp
         section="citations",
         entry=found,
         citation=found.citation,
-        drawn={"citation": text, "terms": list(member.review.terms.values("id", "text", "strength"))},
         details=_details(found.citation),
         sources=list(found_by(member, found.citation)),
         labels=Label.choices,
