@@ -43,7 +43,6 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.socialaccount",
-    "django_filters",
     "django_htmx",
     "django_q",
     "rest_framework",
@@ -121,7 +120,14 @@ CACHES = {
     "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
 
-MEDIA_ROOT = Path(env.str("ABSTRACKR_UPLOADS_DIR", str(DATA_DIR / "uploads")))
+MEDIA_ROOT = Path(env.str("ABSTRACKR_UPLOADS_DIR", str(DATA_DIR / "uploads"))).expanduser().resolve()
+STORAGES = {
+    "default": {
+        "BACKEND": env.str("ABSTRACKR_STORAGE", "abstrackr_plus.operations.storage.DurableStorage"),
+        "OPTIONS": env.json("ABSTRACKR_STORAGE_OPTIONS", {}),
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 MAX_UPLOAD_BYTES = env.int("ABSTRACKR_MAX_UPLOAD_MB", 4096) * 2**20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
@@ -133,9 +139,11 @@ REDIS_URL = env.str("REDIS_URL", "")
 _DAY = 24 * 60 * 60
 Q_CLUSTER: dict[str, Any] = {
     "name": "main",
-    **({"redis": REDIS_URL} if REDIS_URL else {"orm": "default"}),
+    "broker_class": "abstrackr_plus.operations.brokers."
+    + ("redis.RedisBroker" if REDIS_URL else "database.DatabaseBroker"),
+    "orm": "default",
     "workers": env.int("ABSTRACKR_RANKING_WORKERS", 2),
-    "poll": 0.02,
+    "poll": 0.01,
     "queue_limit": 1,
     "timeout": 3600,
     # The sweep re-enqueues lost work, so the broker's own retry only has to stay out of the way.
@@ -144,10 +152,10 @@ Q_CLUSTER: dict[str, Any] = {
     "save_limit": -1,
     "catch_up": False,
     "recycle": 100_000,
-    "max_rss": 2 * 2**20,
+    "max_rss": 3_500_000,
     "cache": "process",
     "ALT_CLUSTERS": {
-        "slow": {"workers": env.int("ABSTRACKR_SLOW_WORKERS", 2), "poll": 0.05, "timeout": _DAY},
+        "slow": {"workers": env.int("ABSTRACKR_SLOW_WORKERS", 2), "poll": 0.02, "timeout": _DAY},
         "embeddings": {"workers": 1, "poll": 0.5, "timeout": _DAY},
     },
 }
@@ -247,7 +255,6 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "abstrackr_plus.api.AnyAccept",
     "DEFAULT_PAGINATION_CLASS": "abstrackr_plus.api.Pagination",
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_SCHEMA_CLASS": "abstrackr_plus.schema.AutoSchema",
     "EXCEPTION_HANDLER": "abstrackr_plus.api.answer_exception",
     "URL_FORMAT_OVERRIDE": None,
@@ -258,6 +265,8 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    # Choices stay beside their field. Shared components would need a name for each `label` and `status`.
+    "POSTPROCESSING_HOOKS": [],
 }
 
 LOGGING = {

@@ -1,19 +1,25 @@
-"""A real `serve`, with its workers, on a folder of its own."""
+"""A real `serve`, with its workers, on a folder of its own, and on the database that is under test."""
 
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import textwrap
 import time
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
 import httpx
+import psutil
 
-COMMAND = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
+from tests.services import POSTGRESQL_URL, Redis, new_postgresql_database
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+COMMAND = [sys.executable, str(CHECKOUT / "manage.py")]
 ASSISTANT = [sys.executable, "-P", str(Path(__file__).with_name("live_assistant.py"))]
 PASSWORD = "a long enough password"
 _numbers = count(1)
@@ -26,6 +32,13 @@ def wait_until(condition, seconds=90):
         assert time.monotonic() < deadline, "Waited in vain"
         time.sleep(0.05)
     return value
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 @dataclass
@@ -65,8 +78,15 @@ class Person:
 
 
 class Site:
-    def __init__(self, folder, **environment):
-        self.folder = Path(folder)
+    def __init__(self, folder, program=COMMAND, **environment):
+        self.program = program
+        self.services = ExitStack()
+        self.redis = None
+        if POSTGRESQL_URL and "DATABASE_URL" not in environment:
+            self.redis = self.services.enter_context(Redis())
+            database = self.services.enter_context(new_postgresql_database())
+            environment = {"DATABASE_URL": database, "REDIS_URL": self.redis.url, **environment}
+        self.folder = Path(folder).resolve()
         self.folder.mkdir(exist_ok=True)
         self.data_dir = self.folder / "data"
         self.environment = {
@@ -78,32 +98,38 @@ class Site:
         }
         self.process = self.assistant = None
         self.port = 0
-        self.people = []
 
     def __enter__(self):
         return self
 
     def __exit__(self, *exception):
         self.stop()
-        for person in self.people:
-            person.api.close()
         if self.assistant:
             self.assistant.communicate()
+        self.services.close()
 
     def start(self, *options):
         with (self.folder / "log").open("w") as log:
-            command = [*COMMAND, "serve", "--port", str(self.port), *options]
-            self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
+            command = [*self.program, "serve", "--port", str(self.port), *options]
+            self.process = subprocess.Popen(
+                command, env=self.environment, cwd=self.folder, stdout=log, stderr=log
+            )
         wait_until(lambda: "Ctrl-C" in self.log or self.process.poll() is not None)
         assert self.process.poll() is None, self.log
         if found := re.search(r"running at \S+:(\d+)/", self.log):
             self.port = int(found[1])
         return self
 
-    def stop(self):
-        if self.process:
-            self.process.terminate()
+    def stop(self, how=signal.SIGTERM):
+        """Signals `serve` alone, and fails if any process of the site outlives it."""
+        if self.process and self.process.poll() is None:
+            family = psutil.Process(self.process.pid).children(recursive=True)
+            self.process.send_signal(how)
             self.process.wait()
+            wait_until(lambda: not any(map(is_alive, family)))
+
+    def is_healthy(self):
+        return httpx.get(f"{self.url}/health/", timeout=90, trust_env=False).is_success
 
     @property
     def url(self):
@@ -114,7 +140,7 @@ class Site:
         return (self.folder / "log").read_text()
 
     def command(self, *arguments):
-        arguments = [*COMMAND, *map(str, arguments)]
+        arguments = [*self.program, *map(str, arguments)]
         return subprocess.run(arguments, env=self.environment, capture_output=True, text=True)
 
     def run(self, code):
@@ -131,7 +157,13 @@ class Site:
         number = next(_numbers)
         fields = {"email": f"visitor{number}@example.org", "name": name or f"Visitor {number}", **fields}
         user_id, token, session = self.run(f"result = make_person(password={PASSWORD!r}, **{fields!r})")
-        headers = {"Authorization": f"Token {token}"}
-        api = httpx.Client(base_url=self.url, headers=headers, timeout=90, trust_env=False)
-        self.people.append(Person(user_id, fields["email"], fields["name"], session, api))
-        return self.people[-1]
+        return Person(user_id, fields["email"], fields["name"], session, self.client(token))
+
+    def client(self, token=None):
+        headers = {"Authorization": f"Token {token}"} if token else {}
+        client = httpx.Client(base_url=self.url, headers=headers, timeout=90, trust_env=False)
+        return self.services.enter_context(client)
+
+    def visit(self, person):
+        """The same person, calling this site."""
+        return replace(person, api=self.client(person.api.headers["Authorization"].split()[1]))

@@ -1,10 +1,11 @@
-from typing import Any, cast
+from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework import generics, mixins, permissions, serializers, viewsets
 
 from abstrackr_plus.accounts import invitations, registration
 from abstrackr_plus.accounts.models import SiteInvitation, SiteSettings, Token, User
+from abstrackr_plus.accounts.requests import signed_in_user
 from abstrackr_plus.accounts.tokens import issue_token
 
 
@@ -21,7 +22,7 @@ class Profile(generics.RetrieveUpdateAPIView):
     serializer_class = ProfileSerializer
 
     def get_object(self) -> User:
-        return cast(User, self.request.user)
+        return signed_in_user(self.request)
 
 
 class TokenSerializer(serializers.ModelSerializer):

@@ -1,7 +1,8 @@
+import sqlite3
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from abstrackr_plus.refusals import Refusal
 
@@ -16,5 +17,5 @@ class OperatorCommand(BaseCommand):
             return super().execute(*args, **options)
         except (Refusal, OSError) as error:
             raise CommandError(error) from error
-        except OperationalError as error:
+        except (DatabaseError, sqlite3.Error) as error:
             raise CommandError(f"The database could not be used: {error}") from error

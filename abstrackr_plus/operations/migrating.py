@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from django.conf import settings
@@ -12,7 +13,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from filelock import FileLock
 
-from abstrackr_plus.refusals import Refusal
+from abstrackr_plus.operations.snapshots import applied_migrations, take_snapshot
+from abstrackr_plus.operations.storage import written_whole
 
 logger = logging.getLogger(__name__)
 POSTGRESQL_LOCK = 0xAB57AC
@@ -21,34 +23,26 @@ POSTGRESQL_LOCK = 0xAB57AC
 def migrate_safely() -> None:
     settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     with _one_at_a_time():
+        applied = applied_migrations(connection)
         executor = MigrationExecutor(connection)
-        refuse_newer(executor)
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            # The last step of a first migration, which may have been cut short.
+            call_command("createcachetable", verbosity=0)
             return
-        if connection.vendor == "sqlite" and executor.loader.applied_migrations:
+        if connection.vendor == "sqlite" and applied:
             copy = backup_path("before-upgrade", ".sqlite3")
-            copy_sqlite(copy)
+            with written_whole(copy) as draft:
+                take_snapshot(draft)
             logger.info("Before upgrading, the database was copied to %s", copy)
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
-def refuse_newer(executor: MigrationExecutor) -> None:
-    loader = executor.loader
-    unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
-    if any(app in loader.migrated_apps for app, _ in unknown):
-        raise Refusal("This data comes from a newer version of Abstrackr Plus. Upgrade first.")
-
-
-def backup_path(occasion: str, suffix: str) -> Path:
-    folder = settings.DATA_DIR / "backups"
+def backup_path(occasion: str, suffix: str, folder: Path | None = None) -> Path:
+    folder = folder or settings.DATA_DIR / "backups"
     folder.mkdir(mode=0o700, exist_ok=True)
-    return folder / f"{timezone.now():%Y-%m-%d-%H%M%S}-{occasion}{suffix}"
-
-
-def copy_sqlite(target: Path) -> None:
-    """A consistent copy, which does not hold up anyone who is writing."""
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM INTO %s", [str(target)])
+    stem = f"{timezone.now():%Y-%m-%d-%H%M%S}-{occasion}"
+    paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
+    return next(path for path in paths if not path.exists())
 
 
 @contextmanager

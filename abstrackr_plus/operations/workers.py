@@ -5,27 +5,22 @@ import logging
 import multiprocessing
 import os
 import time
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 from uuid import uuid4
 
-from django.db import DatabaseError, connection
+from django.db import connection
 from django.utils.module_loading import import_string
 from django_q.cluster import Sentinel
-from django_q.models import Schedule
-from django_q.tasks import async_task
+from django_q.conf import Conf
 
 from abstrackr_plus.operations import health
+from abstrackr_plus.operations.sweeping import resume_abandoned, sweep_now
 from abstrackr_plus.reviews.background import kinds_of_work
 
 logger = logging.getLogger(__name__)
-SWEEP = "abstrackr_plus.reviews.tasks.sweep"
-
-
-def schedule_sweep() -> None:
-    Schedule.objects.update_or_create(
-        pk=1, defaults={"name": "sweep", "func": SWEEP, "schedule_type": Schedule.MINUTES, "minutes": 1}
-    )
+RESUME_SECONDS = 3
 
 
 def work(queue: str) -> None:
@@ -34,7 +29,7 @@ def work(queue: str) -> None:
     if queue == "embeddings":
         os.nice(19)
     if queue == "main":
-        async_task(SWEEP)
+        sweep_now()
     Guard(multiprocessing.Event(), multiprocessing.Event(), uuid4())
 
 
@@ -42,7 +37,7 @@ def _load_runners(queue: str) -> None:
     """Before the workers fork, so that they share the memory and no task waits for an import."""
     import_module("abstrackr_plus.reviews.tasks")
     for kind in kinds_of_work():
-        if (kind.queue or "main") == queue:
+        if kind.queue == queue:
             try:
                 import_string(kind.runner)
             except ImportError:
@@ -51,19 +46,26 @@ def _load_runners(queue: str) -> None:
 
 
 class Guard(Sentinel):
-    next_heartbeat = 0.0
+    def __init__(self, *arguments: Any) -> None:
+        self.due: dict[str, float] = {}
+        super().__init__(*arguments)
 
     def status(self) -> str:
         """django-q2 asks for this on every round of its watch."""
-        if time.monotonic() >= self.next_heartbeat:
-            self.next_heartbeat = time.monotonic() + health.HEARTBEAT_SECONDS
-            try:
-                health.record_heartbeat(os.environ["Q_CLUSTER_NAME"])
-            except DatabaseError as error:
-                logger.warning("A heartbeat could not be recorded: %s", error)
-            finally:
-                connection.close()
+        if self.start_event.is_set():
+            self._every(health.HEARTBEAT_SECONDS, health.record_heartbeat)
+            self._every(RESUME_SECONDS, resume_abandoned)
         return super().status()
+
+    def _every(self, seconds: int, chore: Callable[[str], None]) -> None:
+        if time.monotonic() < self.due.get(chore.__name__, 0):
+            return
+        self.due[chore.__name__] = time.monotonic() + seconds
+        try:
+            chore(Conf.CLUSTER_NAME)
+        except Exception as error:  # The database or Redis is away, and the workers must outlast that.
+            logger.warning("%s failed: %s", chore.__name__, error)
+            connection.close()
 
     def reincarnate(self, process: Any) -> None:
         was_killed = (process.exitcode or 0) < 0

@@ -10,9 +10,10 @@ from django.db import connection
 from abstrackr_plus.accounts.invitations import invite_first_administrator
 from abstrackr_plus.operations.commands import OperatorCommand
 from abstrackr_plus.operations.health import QUEUES
+from abstrackr_plus.operations.machines import join_site
 from abstrackr_plus.operations.migrating import migrate_safely
 from abstrackr_plus.operations.supervisor import Child, supervise
-from abstrackr_plus.operations.workers import schedule_sweep
+from abstrackr_plus.operations.sweeping import schedule_sweep
 
 EVERY_INTERFACE = {"0.0.0.0", "::"}
 
@@ -25,16 +26,21 @@ class Command(OperatorCommand):
         parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
         parser.add_argument("--only", choices=["web", "workers"], help="run just this half of the site")
         parser.add_argument("--web-processes", type=int, default=1, choices=range(1, 65), metavar="N")
+        parser.add_argument(
+            "--reconfigured", action="store_true", help="accept a new secret key or a new place for uploads"
+        )
 
     def handle(self, host: str, port: int, only: str | None, web_processes: int, **options: Any) -> None:
         listener = None if only == "workers" else listen(host, port)
         migrate_safely()
+        if connection.vendor != "sqlite":
+            join_site(reconfigured=options["reconfigured"])
         schedule_sweep()
         children = []
         if listener:
             environment = {"ABSTRACKR_ALLOWED_HOSTS": ",".join(settings.ALLOWED_HOSTS + names_of(host))}
             children += [Child("web", environment, (listener.fileno(),)) for _ in range(web_processes)]
-            self.greet(settings.SITE_URL or f"http://{names_of(host)[0]}:{listener.getsockname()[1]}")
+            self.greet(f"http://{names_of(host)[0]}:{listener.getsockname()[1]}")
         if only != "web":
             children += [Child(queue, {"Q_CLUSTER_NAME": queue}) for queue in QUEUES]
         connection.close()
@@ -42,8 +48,11 @@ class Command(OperatorCommand):
         self.stdout.flush()
         supervise(children)
 
-    def greet(self, url: str) -> None:
-        self.stdout.write(f"Abstrackr Plus is running at {url}/")
+    def greet(self, own_url: str) -> None:
+        url = settings.SITE_URL or own_url
+        self.stdout.write(
+            f"Abstrackr Plus is running at {own_url}/" + (f" for {url}/" if url != own_url else "")
+        )
         if path := invite_first_administrator():
             self.stdout.write(f"\nOpen this link to create the first administrator:\n\n    {url}{path}\n\n")
 
