@@ -47,7 +47,8 @@ def screen(site):
 
 
 def main(source):
-    os.environ.pop("PYTHONPATH", None)
+    for name in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):
+        os.environ.pop(name, None)
     offline = {"ABSTRACKR_EMBEDDING_MODEL": "off", "ABSTRACKR_PUBMED_URL": "http://127.0.0.1:9"}
     with TemporaryDirectory() as scratch:
         program = install(source, Path(scratch))

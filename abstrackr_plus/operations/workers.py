@@ -37,7 +37,8 @@ def _load_runners(queue: str) -> None:
     """Before the workers fork, so that they share the memory and no task waits for an import."""
     import_module("abstrackr_plus.reviews.tasks")
     for kind in kinds_of_work():
-        if kind.queue == queue:
+        # Signals reach across queues. The embeddings' worker hears none, and its model is large.
+        if (kind.queue == "embeddings") == (queue == "embeddings"):
             try:
                 import_string(kind.runner)
             except ImportError:

@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -63,3 +65,8 @@ def test_ctrl_c_leaves_no_process(site):
     wait_until(site.is_healthy)
     site.stop(signal.SIGINT)
     assert (site.process.returncode, "Traceback" in site.log) == (0, False)
+
+
+def test_commands_start_without_the_learning_libraries(site):
+    code = "import django, sys; django.setup(); print(*{'scipy', 'sklearn', 'pandas'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", code], env=site.environment).split() == []
