@@ -10,12 +10,13 @@ from uuid import uuid4
 
 from django.apps import apps
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_q.tasks import async_task
 
+from abstrackr_plus.errors import disk_is_full
 from abstrackr_plus.refusals import Refusal
 
 from .models import BackgroundWork, Status
@@ -98,9 +99,11 @@ def run(kind: type[BackgroundWork], pk: int) -> None:
         row.update(status=Status.QUEUED, attempts=F("attempts") - 1)
     except Refusal as refusal:
         _finish(work, Status.FAILED, str(refusal))
-    except Exception:
+    except Exception as error:
         logger.exception("%s %s failed on attempt %s", kind.__name__, pk, work.attempts)
-        row.update(status=Status.QUEUED)
+        # A full disk or a database that is away is no fault of the work, which resumes once that is mended.
+        passing = disk_is_full(error) or isinstance(error, OperationalError | InterfaceError)
+        row.update(status=Status.QUEUED, attempts=work.attempts - passing)
     else:
         _finish(work, Status.DONE)
 

@@ -5,6 +5,7 @@ from enum import Enum
 from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
 from django.http import Http404
 
+from abstrackr_plus.prepared import first, prepared
 from abstrackr_plus.refusals import NotAllowed
 
 from .models import Member, Role
@@ -18,12 +19,21 @@ class Can(Enum):
 
 
 def memberships(user: AbstractBaseUser | AnonymousUser) -> MemberQuerySet:
-    present = Member.objects.present().filter(user_id=user.pk, review__deleted_at=None)
+    return _memberships(user.pk)
+
+
+def _memberships(user_id: int | None) -> MemberQuerySet:
+    present = Member.objects.present().filter(user_id=user_id, review__deleted_at=None)
     return present.select_related("review", "user")
 
 
+@prepared
+def _membership(user_id: int, review_id: int) -> MemberQuerySet:
+    return _memberships(user_id).filter(review_id=review_id)
+
+
 def member_for(user: AbstractBaseUser | AnonymousUser, review_id: int, can: Can) -> Member:
-    member = memberships(user).filter(review_id=review_id).first()
+    member = first(_membership(user.pk or 0, review_id))
     if member is None:
         raise Http404("There is no such review.")
     require(member, can)

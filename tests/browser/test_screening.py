@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.live import PASSWORD, wait_until
 
 SEARCH = "id,title,abstract,pmid\n" + "".join(
-    f'{number},{topic} in {place},"BACKGROUND: Little is known of {topic.lower()}. METHODS: We asked in {place}.",{number}\n'
+    f"{number},{topic} in {place},BACKGROUND: Little is known. METHODS: We asked in {place}.,{number}\n"
     for number, (topic, place) in enumerate(
         [
             ("Aspirin for migraine", "Norway"),

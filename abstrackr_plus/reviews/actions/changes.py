@@ -2,9 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 from uuid import uuid4
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.http import Http404
+
+from abstrackr_plus.prepared import first, prepared
 
 from .. import background
 from ..models import Event, Member, Reranking, Review
@@ -15,10 +20,17 @@ from ..signals import citations_changed
 def changing(review: Review) -> Iterator[None]:
     """One transaction in which nobody else changes the review. `review` is brought up to date first."""
     with transaction.atomic():
-        # On SQLite the transaction is already the one writer. "No key" lets imports go on adding rows.
-        locked = Review.objects.select_for_update(no_key=connection.features.has_select_for_no_key_update)
-        review.refresh_from_db(from_queryset=locked)
+        if (current := first(_locked(review.pk))) is None:
+            raise Http404("There is no such review.")
+        vars(review).update(current)
         yield
+
+
+@prepared
+def _locked(review_id: int) -> QuerySet[Review, Any]:
+    # On SQLite the transaction is already the one writer. "No key" lets imports go on adding rows.
+    locked = Review.objects.select_for_update(no_key=connection.features.has_select_for_no_key_update)
+    return locked.filter(pk=review_id).values()
 
 
 def log(review: Review, member: Member | None, kind: str, text: str) -> None:

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from abstrackr_plus.prepared import first, prepared
 from abstrackr_plus.refusals import Clash, Refusal
 
-from ..models import Awaiting, Decision, Label, Lease, Member, Outcome, ServedAs, Stage, Standing
+from ..models import Assignment, Awaiting, Decision, Label, Lease, Member, Outcome, ServedAs, Stage, Standing
 from ..queries.blinding import is_blind
 from ..queries.queue import Offer
 from ..queries.standings import decisions_on, standing_of
@@ -79,12 +81,12 @@ def _record(member: Member, answer: Answer) -> Decision:
     if answer.key and (repeated := _repeated(member, standing, answer)):
         return repeated
     check_reason(member, answer)
-    history = list(decisions_on(standing).order_by("id"))
+    history = _history(standing.citation_id, answer.stage)
     superseded = {decision.supersedes_id for decision in history}
     own = [
         decision for decision in history if decision.member_id == member.pk and decision.pk not in superseded
     ]
-    lease = Lease.objects.filter(member=member, standing=standing).first()
+    lease = first(_lease(member.pk, standing.pk))
     blind = _is_unswayed(member, answer.stage, history)
     if standing_decisions := [decision for decision in own if decision.label]:
         decision = _revise(member, standing, answer, standing_decisions, blind)
@@ -93,8 +95,9 @@ def _record(member: Member, answer: Answer) -> Decision:
     else:
         raise Clash("You have no decision on this citation to undo.")
     if answer.label:
-        Lease.objects.filter(member=member, standing=standing).delete()
-        member.assignments.filter(standing=standing).delete()
+        for done in (lease, first(_assignment(member.pk, standing.pk))):
+            if done:
+                done.delete()
     elif decision.served_as != ServedAs.CONFLICT and len(standing_decisions) == 1:
         hand_back(member, Offer(standing.pk, decision.served_as, decision.ranking_id))
     take_effect(member, standing)
@@ -102,8 +105,7 @@ def _record(member: Member, answer: Answer) -> Decision:
 
 
 def _repeated(member: Member, standing: Standing, answer: Answer) -> Decision | None:
-    # The redundant comparison lets SQLite use the partial index on keys.
-    earlier = Decision.objects.filter(member=member, key=answer.key, key__gt="").first()
+    earlier = first(_sent_with(member.pk, answer.key))
     sent = (standing.citation_id, answer.stage, answer.label, answer.exclusion_reason)
     if earlier and (earlier.counts_for_id, earlier.stage, earlier.label, earlier.exclusion_reason_id) != sent:
         raise Clash("This key was already used for a different decision.")
@@ -181,3 +183,24 @@ def _begin_screening(member: Member) -> None:
         member.sighted_until = timezone.now()
     member.has_screened = True
     member.save(update_fields=["has_screened", "sighted_until"])
+
+
+@prepared
+def _history(citation_id: int, stage: str) -> QuerySet[Decision]:
+    return Decision.objects.filter(counts_for=citation_id, stage=stage).order_by("id")
+
+
+@prepared
+def _sent_with(member_id: int, key: str) -> QuerySet[Decision]:
+    # The redundant comparison lets SQLite use the partial index on keys.
+    return Decision.objects.filter(member=member_id, key=key, key__gt="")
+
+
+@prepared
+def _lease(member_id: int, standing_id: int) -> QuerySet[Lease]:
+    return Lease.objects.filter(member=member_id, standing=standing_id)
+
+
+@prepared
+def _assignment(member_id: int, standing_id: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(member=member_id, standing=standing_id)

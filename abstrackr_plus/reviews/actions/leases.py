@@ -1,10 +1,12 @@
 """Hand citations to members, and take them back."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Min, QuerySet
 from django.utils import timezone
+
+from abstrackr_plus.prepared import prepared
 
 from ..models import Assignment, Awaiting, Lease, Member, Outcome, ServedAs, Stage, Standing
 from ..queries.blinding import decided_by, visible_standings
@@ -23,8 +25,7 @@ def serve(member: Member, stage: str = Stage.ABSTRACT, *, prefetch: bool = False
 def fill_hand(member: Member, stage: str, *, prefetch: bool) -> list[Lease]:
     """`serve`, for a caller that is already `changing` the review."""
     now = timezone.now()
-    live = Lease.objects.filter(member__review=member.review, expires_at__gt=now).select_related("standing")
-    leases = [lease for lease in live.order_by("position") if lease.standing.stage == stage]
+    leases = [lease for lease in _live_leases(member.review_id, now) if lease.standing.stage == stage]
     own = [lease for lease in leases if lease.member_id == member.pk]
     hand = [lease for lease in own if _still_wanted(lease)][:2]
     queue = Queue(member, stage, leases)
@@ -44,6 +45,12 @@ def fill_hand(member: Member, stage: str, *, prefetch: bool) -> list[Lease]:
     if ageing := [lease.pk for lease in hand if lease.expires_at < now + LEASE * 0.9]:
         Lease.objects.filter(pk__in=ageing).update(expires_at=now + LEASE)
     return hand
+
+
+@prepared
+def _live_leases(review_id: int, now: datetime) -> QuerySet[Lease]:
+    live = Lease.objects.filter(member__review=review_id, expires_at__gt=now)
+    return live.select_related("standing").order_by("position")
 
 
 def hand_back(member: Member, offer: Offer) -> None:

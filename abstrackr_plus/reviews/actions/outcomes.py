@@ -1,7 +1,7 @@
 """Keep the stored outcomes equal to what the decisions add up to. Call these inside `changing`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from abstrackr_plus.learning.outcome import Assessment, Vote, assess
+from abstrackr_plus.prepared import prepared
 
 from ..models import (
     Citation,
@@ -73,11 +74,9 @@ def refresh_outcomes(review: Review, citation_ids: Iterable[int]) -> None:
             Standing.objects.filter(pk__in=standings).update(**_columns(assessment))
 
 
-def _assess(review: Review, citation_ids: Sequence[int]) -> Iterable[tuple[Standing, Assessment]]:
-    votes = _votes(Decision.objects.filter(counts_for__in=citation_ids))
-    rows = Standing.objects.filter(citation__in=citation_ids).annotate(
-        merged_into=F("citation__duplicate_of"), pilot_ended=F("pilot__ended_at")
-    )
+def _assess(review: Review, citation_ids: list[int]) -> Iterable[tuple[Standing, Assessment]]:
+    votes = _votes(_decisions(citation_ids))
+    rows = _standings(citation_ids)
     standings: dict[tuple[int, str], Any] = {(row.citation_id, row.stage): row for row in rows}
     for (citation_id, stage), standing in standings.items():
         if stage != Stage.ABSTRACT:
@@ -113,8 +112,20 @@ def _assess_report(review: Review, standing: Standing, included: bool, votes: li
     return assess(votes, policy=review.full_text_policy)
 
 
-def _votes(decisions: QuerySet[Decision]) -> defaultdict[tuple[int, str], list[Vote]]:
-    rows = list(decisions.annotate(expertise=F("member__expertise")).order_by("id"))
+@prepared
+def _standings(citation_ids: list[int]) -> QuerySet[Standing]:
+    return Standing.objects.filter(citation__in=citation_ids).annotate(
+        merged_into=F("citation__duplicate_of"), pilot_ended=F("pilot__ended_at")
+    )
+
+
+@prepared
+def _decisions(citation_ids: list[int]) -> QuerySet[Decision]:
+    made = Decision.objects.filter(counts_for__in=citation_ids)
+    return made.annotate(expertise=F("member__expertise")).order_by("id")
+
+
+def _votes(rows: list[Any]) -> defaultdict[tuple[int, str], list[Vote]]:
     superseded = {row.supersedes_id for row in rows}
     current = [row for row in rows if row.label and row.pk not in superseded]
     settled: set[int | None] = set()

@@ -5,6 +5,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from abstrackr_plus.refusals import Refusal
+
 from ..actions.remarks import set_tags, write_note
 from ..models.decision import LONGEST_NOTE
 from ..permissions import Can
@@ -23,6 +25,8 @@ class Remarks(ReviewAPI):
     def put(self, request: Request, review_id: int, citation_id: int) -> Response:
         """Replace your note, your tags or both."""
         sent = self.sent(RemarksSerializer)
+        if not sent.keys() & {"note", "tags"}:
+            raise Refusal("Send a note, tags or both.")
         # The note comes first, so that a tag that is refused does not cost it.
         if "note" in sent:
             write_note(self.member, citation_id, sent["note"], sent["stage"])

@@ -73,7 +73,13 @@ def visible_tags(member: Member) -> QuerySet[Tag]:
 
 def _may_see(member: Member) -> Q:
     in_review = Q(review_id=member.review_id)
-    hidden = [stage for stage in Stage.values if is_blind(member, stage)]
-    if not hidden:
-        return in_review
-    return in_review & (~Q(stage__in=hidden) | Q(member=member) | Q(decided_by(member, "counts_for")))
+    earned = Q(member=member) | Q(decided_by(member, "counts_for"))
+    match is_blind(member, Stage.ABSTRACT), is_blind(member, Stage.FULL_TEXT):
+        case False, False:
+            return in_review
+        case False, True:
+            return in_review & (earned | Q(stage=Stage.ABSTRACT))
+        case True, False:
+            # Anything said of a full text shows that its abstract was included.
+            return in_review & (earned | Q(decided_by(member, "counts_for", Stage.ABSTRACT)))
+    return in_review & earned

@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from abstrackr_plus.learning.allocation import is_senior, takes_second_reading, within_share
+from abstrackr_plus.prepared import first, prepared
 
 from ..models import (
+    Assignment,
     Awaiting,
     Decision,
     Lease,
@@ -41,7 +44,7 @@ class Offer:
 
 
 def latest_ranking(review: Review) -> Ranking | None:
-    return review.rankings.order_by("-id").first()
+    return first(_latest_ranking(review.pk))
 
 
 def escalations_for(member: Member, stage: str, team: Sequence[Member]) -> QuerySet[Standing]:
@@ -93,7 +96,6 @@ class Queue:
 
     def __init__(self, member: Member, stage: str, leases: list[Lease]) -> None:
         self.member, self.review, self.stage, self.leases = member, member.review, stage, leases
-        self.standings = Standing.objects.filter(review=self.review, stage=stage)
 
     def next(self) -> Offer | None:
         if self.review.piloting and self.stage == Stage.ABSTRACT:
@@ -107,10 +109,7 @@ class Queue:
         return self._first_of(waiting, ServedAs.ESCALATION, self._taken())
 
     def _assigned(self) -> Offer | None:
-        assigned = self.member.assignments.filter(standing__stage=self.stage).exclude(
-            standing__in=self._own()
-        )
-        found = assigned.exclude(standing__outcome=Outcome.DUPLICATE).order_by("id").first()
+        found = first(_next_assignment(self.member.pk, self.stage, list(self._own())))
         return Offer(found.standing_id, found.served_as) if found else None
 
     def _reading(self) -> Offer | None:
@@ -134,14 +133,14 @@ class Queue:
         if is_over_share(self.member, self.stage):
             return None
         taken = self._taken(places=2 if self.review.policy_at(self.stage) == Policy.DUAL else 1)
-        unscreened = self.standings.filter(outcome=Outcome.UNSCREENED)
         if self.stage == Stage.ABSTRACT and self._ranking:
             served_as = (
                 ServedAs.UNCERTAIN if self._ranking.strategy == Strategy.UNCERTAIN else ServedAs.RANKED
             )
-            if found := _first_in_order(unscreened, self._ranking.head, taken):
+            if found := _first_in_order(self._ranking.head, taken):
                 return Offer(found, served_as, self._ranking.pk)
         # There is no ranking yet, or its head has run out while the worker is down.
+        unscreened = Standing.objects.filter(review=self.review, stage=self.stage, outcome=Outcome.UNSCREENED)
         return self._first_of(unscreened, ServedAs.RANKED, taken, order="citation_id")
 
     @staticmethod
@@ -164,25 +163,55 @@ class Queue:
 
     @cached_property
     def _waiting(self) -> dict[str, int]:
-        waiting = self.standings.filter(awaiting__in=[Awaiting.READING, Awaiting.SENIOR])
-        return dict(waiting.values_list("awaiting").annotate(Count("id")))
+        return dict(_waiting_counts(self.review.pk, self.stage))
 
     @cached_property
     def _team(self) -> list[Member]:
-        return list(Member.objects.screeners().filter(review=self.review))
+        return _screeners(self.review.pk)
 
     @cached_property
     def _ranking(self) -> Ranking | None:
         return latest_ranking(self.review)
 
 
-def _first_in_order(standings: QuerySet[Standing], citation_ids: list[int], taken: set[int]) -> int | None:
+def _first_in_order(citation_ids: list[int], taken: set[int]) -> int | None:
     # With a fresh ranking the answer is among the first few, so the window starts small.
-    start, size = 0, len(taken) + 10
+    start, size = 0, 16
     while window := citation_ids[start : start + size]:
-        found = dict(standings.filter(citation__in=window).values_list("citation", "id"))
+        found = dict(_unscreened_among(window))
         for citation_id in window:
             if citation_id in found and found[citation_id] not in taken:
                 return found[citation_id]
         start, size = start + size, min(size * 8, 900)
     return None
+
+
+@prepared
+def _unscreened_among(citation_ids: list[int]) -> QuerySet[Standing, tuple[int, int]]:
+    among = Standing.objects.filter(
+        citation__in=citation_ids, stage=Stage.ABSTRACT, outcome=Outcome.UNSCREENED
+    )
+    return among.values_list("citation", "id")
+
+
+@prepared
+def _latest_ranking(review_id: int) -> QuerySet[Ranking]:
+    return Ranking.objects.filter(review=review_id).order_by("-id")[:1]
+
+
+@prepared
+def _next_assignment(member_id: int, stage: str, held: list[int]) -> QuerySet[Assignment]:
+    assigned = Assignment.objects.filter(member=member_id, standing__stage=stage).exclude(standing__in=held)
+    return assigned.exclude(standing__outcome=Outcome.DUPLICATE).order_by("id")[:1]
+
+
+@prepared
+def _waiting_counts(review_id: int, stage: str) -> QuerySet[Standing, Any]:
+    standings = Standing.objects.filter(review=review_id, stage=stage)
+    waiting = standings.filter(awaiting__in=[Awaiting.READING, Awaiting.SENIOR])
+    return waiting.values_list("awaiting").annotate(Count("id"))
+
+
+@prepared
+def _screeners(review_id: int) -> QuerySet[Member]:
+    return Member.objects.screeners().filter(review=review_id)

@@ -1,6 +1,6 @@
 """The list of reviews, and creating one and changing its settings."""
 
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from abstrackr_plus.accounts.models import User
+from abstrackr_plus.accounts.requests import SignedInRequest
 from abstrackr_plus.learning.records import POLICY_RECORD_SOURCE, POLICY_RECORDS
 from abstrackr_plus.refusals import Refusal
 
@@ -24,7 +24,7 @@ from .base import member_page, page
 
 POLICIES = {
     Policy.SINGLE: "One person reads each citation. It is the quickest, and nobody catches their slips.",
-    Policy.TARGETED: "A second person, blinded, reads every inclusion and the exclusions that the model doubts.",
+    Policy.TARGETED: "A second person reads every inclusion, and the exclusions that the model doubts.",
     Policy.DUAL: "Two people read every citation, each blind to the other. It is the traditional standard.",
 }
 
@@ -70,11 +70,11 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "reviews/home.html", {"memberships": own.order_by("-review_id")})
 
 
-def new_review(request: HttpRequest) -> HttpResponse:
+def new_review(request: SignedInRequest) -> HttpResponse:
     form = NewReviewForm(request.POST, request.FILES) if request.method == "POST" else NewReviewForm()
     if form.is_valid():
         try:
-            lead = start_review(cast(User, request.user), **form.cleaned_data)
+            lead = start_review(request.user, **form.cleaned_data)
         except Refusal as refusal:
             form.add_error("known_relevant", str(refusal))
         else:
@@ -83,8 +83,8 @@ def new_review(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def sample_review(request: HttpRequest) -> HttpResponse:
-    return redirect("screen", start_sample_review(cast(User, request.user)).review_id)
+def sample_review(request: SignedInRequest) -> HttpResponse:
+    return redirect("screen", start_sample_review(request.user).review_id)
 
 
 @member_page()

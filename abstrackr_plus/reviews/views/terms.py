@@ -21,7 +21,7 @@ from .base import member_page, page
 class TermsForm(forms.Form):
     text = forms.CharField(
         label="Words or phrases",
-        help_text="One to a line, or separated by commas. A line may end in its own strength: 2, 1, -1 or -2.",
+        help_text="One to a line, or between commas. A line may end in its strength: 2, 1, -1 or -2.",
         widget=forms.Textarea({"rows": 5}),
     )
     strength = forms.TypedChoiceField(choices=Strength, coerce=int, initial=Strength.RELEVANT)
