@@ -86,7 +86,7 @@ class Map(BackgroundWork):
 class DesignRun(BackgroundWork):
     """A review's one job that writes each citation's study design."""
 
-    runner = "abstrackr_plus.explore.actions.designs.write_designs"
+    runner = "abstrackr_plus.explore.actions.design_run.write_designs"
     archived = False
 
     review = models.OneToOneField(Review, models.CASCADE, primary_key=True, related_name="+")
@@ -97,7 +97,7 @@ class DesignRun(BackgroundWork):
 
 
 class SiteClassifier(models.Model):
-    """A study-design classifier trained on this site's labels. While there is none, the shipped one serves."""
+    """A study-design classifier trained on this site's labels. Without one, the shipped one serves."""
 
     fingerprint = models.CharField(max_length=8)
     weights = models.TextField()

@@ -9,8 +9,8 @@ from abstrackr_plus.reviews.queries.blinding import is_blind
 from abstrackr_plus.reviews.views.base import member_page, page
 
 
-@require_safe
 @member_page()
+@require_safe
 def explore(request: HttpRequest, member: Member) -> HttpResponse:
     if not member.review.standings.exists():
         return page(request, member, "explore/empty.html")

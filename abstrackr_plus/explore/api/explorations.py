@@ -84,7 +84,7 @@ class WorkspaceSerializer(serializers.Serializer[Any]):
     relevant = BriefCitationSerializer(many=True)
     irrelevant = BriefCitationSerializer(many=True)
     terms = QueryTermSerializer(many=True)
-    struck = serializers.ListField(child=serializers.CharField(), source="exploration.struck.values")
+    struck = serializers.ListField(child=serializers.CharField())
     timeline = StepSerializer(many=True, help_text=f"The latest {SHOWN_STEPS:,} steps, the latest first.")
 
 

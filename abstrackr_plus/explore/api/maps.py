@@ -62,7 +62,7 @@ class Maps(ReviewAPI):
 
     @extend_schema(parameters=[ProjectionSerializer], responses={200: MapSerializer, 202: DrawingSerializer})
     def get(self, request: Request, review_id: int) -> Response:
-        """The map, or 202 while it is being drawn: ask again. One that failed has an `error` and no points."""
+        """The map, or 202 while it is being drawn: ask again. One that failed has only an `error`."""
         return self.answer(afresh=False)
 
     @extend_schema(request=ProjectionSerializer, responses={200: MapSerializer, 202: DrawingSerializer})

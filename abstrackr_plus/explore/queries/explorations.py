@@ -14,7 +14,7 @@ from ..models import Exploration
 from .cards import citations_with_status
 from .index import Index
 
-SHOWN_TERMS = 16
+SHOWN_TERMS = 12
 SHOWN_STEPS = 1000
 
 
@@ -26,6 +26,10 @@ class Workspace:
     irrelevant: list[Any]
     terms: list[dict[str, Any]]
     timeline: list[dict[str, Any]]
+
+    @property
+    def struck(self) -> list[str]:
+        return sorted(self.exploration.struck.values())
 
 
 def bins(exploration: Exploration) -> tuple[list[int], list[int]]:

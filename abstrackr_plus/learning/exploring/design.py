@@ -1,4 +1,4 @@
-"""Tell randomised trials and systematic reviews from other studies, by publication type or else by wording."""
+"""Tell randomised trials and systematic reviews from the rest, by publication type or else by wording."""
 
 import json
 import zlib
@@ -107,7 +107,7 @@ def shipped_classifier() -> Classifier:
 
 
 def designs_allowed(publication_types: Sequence[str]) -> tuple[int, ...]:
-    """The designs that the types leave open, the likeliest first. Empty for "Journal Article" and the like."""
+    """The designs that the types leave open, the likeliest first. Empty for a mere "Journal Article"."""
     names = set(map(_plain_type, publication_types))
     if names & _REVIEW_TYPES:
         return (REVIEW,)

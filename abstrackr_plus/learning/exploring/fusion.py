@@ -1,4 +1,4 @@
-"""One order from two scores, relevance to the query and study design, after Choi, Ryu, Yoo and Choi (2011)."""
+"""One order from two scores, relevance and study design, after Choi, Ryu, Yoo and Choi (2011)."""
 
 from collections.abc import Mapping
 
@@ -7,14 +7,15 @@ import numpy as np
 from abstrackr_plus.learning.svm import fit_svm
 
 EVEN = 0.5
-# The design's share in each weighted form; benchmarks/fusion.py prints the best ones.
-DESIGN_WEIGHTS = {"weighted_linear": 0.3, "weighted_multiplicative": 0.3, "weighted_borda": 0.8}
+# The design's share in each weighted form; benchmarks/fusion.py prints the best for long and short queries.
+DESIGN_WEIGHTS = {"weighted_linear": 0.6, "weighted_multiplicative": 0.4, "weighted_borda": 0.7}
 MAX_PAIRS = 2000
 
 
 def fuse(method: str, relevance: np.ndarray, quality: np.ndarray, weight: float | None = None) -> np.ndarray:
-    """Higher is better. `quality` is the chance of a trial. With r and q scaled to run from 0 to 1, and w the design's share:
+    """Higher is better. `quality` is the chance of a randomised trial.
 
+    With r and q scaled to run from 0 to 1, and w the design's share:
     linear (1 - w) r + w q; multiplicative r^(1 - w) q^w; Borda (1 - w) rank(r) + w rank(q).
     """
     share = DESIGN_WEIGHTS.get(method, EVEN) if weight is None else weight

@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.manifold import MDS, TSNE
+from sklearn.manifold import TSNE, smacof
+from sklearn.metrics import pairwise_distances
 from sklearn.utils.extmath import randomized_svd
 
 from abstrackr_plus.learning import counting
@@ -67,9 +68,8 @@ def _discriminants(topics: np.ndarray, classes: np.ndarray) -> np.ndarray:
 
 
 def _lay_out(method: str, topics: np.ndarray) -> np.ndarray:
-    start = _principal(topics)
     if method == "mds":
-        return MDS(2, init="random", n_init=1, max_iter=150, random_state=0).fit_transform(topics, init=start)
+        return smacof(pairwise_distances(topics), init=_principal(topics), n_init=1, max_iter=150)[0]
     perplexity = min(30, (len(topics) - 1) / 3)
     return TSNE(2, perplexity=perplexity, max_iter=500, angle=0.7, random_state=0).fit_transform(topics)
 
@@ -87,9 +87,8 @@ def _place(topics: np.ndarray, anchors: np.ndarray, anchor_points: np.ndarray) -
         best = around[np.arange(len(rows)), closeness.argmax(axis=1)]
         weights = np.exp(10 * closeness) * (np.linalg.norm(around - best[:, None], axis=2) <= reach)
         points[rows] = np.einsum("nk,nkd->nd", weights, around) / weights.sum(axis=1, keepdims=True)
-    return points + np.random.default_rng(0).normal(
-        0, reach / 25, points.shape
-    )  # So that none hides another.
+    # So that none hides another.
+    return points + np.random.default_rng(0).normal(0, reach / 25, points.shape)
 
 
 def _ring(count: int) -> np.ndarray:

@@ -26,7 +26,9 @@ def find_regions(features: Features, points: np.ndarray) -> Regions:
     of_points = KMeans(count, n_init=2, random_state=0).fit_predict(points).astype(np.int16)
     sizes = np.bincount(of_points)
     shares = (1 / sizes[of_points]).astype(np.float32)
-    means = sparse.csr_array((shares, (of_points, rows)), (count, len(features))) @ features.stems
+    averaging = sparse.csr_array((shares, (of_points, rows)), (count, len(features)))
+    # Titles name a subject, where abstracts are full of units and methods.
+    means = averaging @ features.stems + averaging @ features.titles
     overall = sizes / len(rows) @ means if count > 1 else np.zeros(means.shape[1])
     terms = [_name(features, means[[region]].toarray()[0], overall) for region in range(count)]
     return Regions(of_points, terms)

@@ -63,7 +63,7 @@ def rank(relevances: np.ndarray, quality: np.ndarray, method: str, labels: Mappi
 
 
 def saturated(repeats: Any) -> Any:
-    """BM25's weight for a word that the query repeats: never more than 1 + k2 times that of saying it once."""
+    """BM25's weight for a word that the query repeats: 1 for saying it once, and never above 1 + k2."""
     return (K2 + 1) * repeats / (K2 + repeats)
 
 

@@ -1,6 +1,7 @@
 // Paints a plot. Points are written straight into pixels: a canvas call for each would crawl at 50,000.
 const TOP_LAST = ["unread", "irrelevant", "undecided", "relevant"];
 const CELLS = 64;
+const RIM = 2;
 const EXTENT = 65536;
 const FADED = 0.14;
 
@@ -29,7 +30,8 @@ export class Painter {
     const context = this.#context;
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
     context.clearRect(0, 0, width, height);
-    context.drawImage(this.#shading(untouched, colours.untouched), view.left, view.top, EXTENT * view.scale, EXTENT * view.scale);
+    const [cell, side] = [1, CELLS + 2 * RIM].map((cells) => (cells * view.scale * EXTENT) / CELLS);
+    context.drawImage(this.#shading(untouched, colours.untouched), view.left - RIM * cell, view.top - RIM * cell, side, side);
     this.#stampPoints(colours, radius * ratio, ratio);
     context.drawImage(this.#layer, 0, 0, width, height);
     this.#nameRegions(untouched, colours, font);
@@ -52,7 +54,9 @@ export class Painter {
     const review = designs.indexOf("review");
     for (const name of TOP_LAST) {
       const [code, colour] = [statuses.indexOf(name), packed(colours[name])];
-      const size = name === "relevant" ? radius + ratio : name === "unread" ? radius : radius + ratio / 3;
+      // A few decided citations must not be lost among many unread.
+      const room = 0.07 * Math.sqrt((width * height) / status.reduce((count, other) => count + (other === code), 1));
+      const size = name === "unread" ? radius : Math.max(radius, Math.min(room, 2.5 * ratio)) + (name === "relevant") * ratio / 2;
       const [square, ring, edge] = [squareOf(size, width), ringOf(size + 1.3 * ratio, ratio, width), size + 3 * ratio];
       // The unread are sheer, so that a crowd of them looks denser than a few.
       const opacity = name === "unread" ? Math.min(70 + 50 * radius, 170) : 255;
@@ -78,11 +82,13 @@ export class Painter {
     const key = `${untouched} ${colour}`;
     if (this.#shade.map === map && this.#shade.key === key) return this.#shade.canvas;
     const { x, y, region } = map.points;
-    const canvas = Object.assign(document.createElement("canvas"), { width: 4 * CELLS, height: 4 * CELLS });
+    const side = 4 * (CELLS + 2 * RIM);
+    const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
     const cell = (value) => Math.floor((value * CELLS) / EXTENT);
     const cells = new Set(region.flatMap((number, row) => (untouched[number] ? cell(y[row]) * CELLS + cell(x[row]) : [])));
     const context = canvas.getContext("2d");
     context.fillStyle = colour;
+    context.translate(4 * RIM, 4 * RIM);
     for (const number of cells) {
       context.beginPath();
       context.arc(4 * (number % CELLS) + 2, 4 * Math.floor(number / CELLS) + 2, 5.5, 0, 2 * Math.PI);
