@@ -55,7 +55,7 @@ def _print_pages() -> None:
 
 
 def _tidy(text: str) -> str:
-    # PDFium marks a hyphen at the end of a line with an unprintable character, so this also rejoins such words.
+    # PDFium marks a hyphen at the end of a line with an unprintable character, so this rejoins the word.
     lines = ("".join(filter(str.isprintable, " ".join(line.split()))) for line in text.splitlines())
     return "\n".join(line for line in lines if line.strip())
 

@@ -19,8 +19,9 @@ from .record import Record
 
 MOST_POSSIBLE = 3
 LONGEST_PAGE = 20_000
-# A title stands within this many letters of the top, even below a journal's masthead or a library's cover note.
+# A title stands within this many letters of the top, even below a masthead or a cover note.
 HEADING = 1500
+BYLINE = 600
 SHORTEST_TITLE = 20
 SIMILAR = 88
 DOI = re.compile(r"10\.\d{4,9}/\S+")
@@ -115,11 +116,17 @@ def _match(pdf: Pdf, citation: int, record: Record) -> Match | None:
     if not (named or printed or likeness >= SIMILAR):
         return None
     headed = len(title) >= SHORTEST_TITLE and pdf.is_headed(title)
-    has_author = bool(record.authors) and set(plain_words(record.authors[0].split(",")[0])) <= pdf.words
+    surname = _letters(record.authors[0].split(",")[0]) if record.authors else ""
+    # A byline follows its title. In a reference, the author comes first.
+    before, _, after = "".join(pdf.letters).partition(title or " ")
+    has_author = bool(surname) and surname in after[:BYLINE]
     if named:
         certain = not pdf.lines or not title or bool(printed) or likeness >= SIMILAR
     elif printed:
-        certain = headed or (len(pdf.dois) <= 1 and (not title or likeness >= SIMILAR))
+        certain = headed or (
+            len(pdf.dois) <= 1
+            and (not title or (has_author and len(before) < HEADING and surname not in before))
+        )
     else:
         is_named = len(title) >= SHORTEST_TITLE and "".join(pdf.name_words) == title and not pdf.lines
         certain = is_named or (headed and (has_author or not record.authors))

@@ -1,12 +1,13 @@
 from django.apps import AppConfig
 
+from abstrackr_plus import receivers
+
+from .signals import swept
+
 
 class ReviewsConfig(AppConfig):
     name = "abstrackr_plus.reviews"
 
     def ready(self) -> None:
-        from .actions.deletion import purge_expired, remove_orphaned_caches
-        from .signals import swept
-
-        swept.connect(purge_expired)
-        swept.connect(remove_orphaned_caches)
+        receivers.connect(swept, "abstrackr_plus.reviews.actions.deletion.purge_expired")
+        receivers.connect(swept, "abstrackr_plus.reviews.actions.deletion.remove_orphaned_caches")

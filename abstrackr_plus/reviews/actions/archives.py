@@ -41,8 +41,8 @@ def export_archive(lead: Member, *, unblind: bool = False) -> HttpResponseBase:
     hidden = would_unblind(lead)
     if hidden and not unblind:
         raise NotAllowed(
-            "The archive holds decisions that you are blinded to. To export it, confirm that you may see them "
-            "(`unblind` in the API). That is written in the audit log."
+            "The archive holds decisions that you are blinded to. To export it, confirm that you may see "
+            "them (`unblind` in the API). That is written in the audit log."
         )
     with changing(review):
         if review.imports.filter(status__in=[Status.QUEUED, Status.RUNNING]).exists():

@@ -1,4 +1,4 @@
-"""Mark reports as not retrieved, and link them into studies. The log names none: a blind lead reads it too."""
+"""Mark reports as not retrieved, and link them into studies. The log names none: blind leads read it."""
 
 from collections.abc import Sequence
 
@@ -50,7 +50,7 @@ def seek_again(member: Member, standing: Standing) -> None:
 
 
 def link_reports(member: Member, citation_ids: Sequence[int], name: str | None = None) -> Study:
-    """Make one study of these reports and of any that they are linked to. One report alone only gets a name."""
+    """Make one study of these reports and of any that they are linked to. One alone only gets a name."""
     require(member, Can.SCREEN)
     ids = set(citation_ids)
     if not ids or (len(ids) == 1 and name is None):

@@ -15,7 +15,7 @@ MOST_PEOPLE = 10_000
 MOST_ROWS = 5_000_000
 LONGEST_LINE = 32 * 2**20
 MOST_BYTES = 32 * 2**30
-# Citations pack to about a third. Past ALWAYS_ALLOWED_BYTES, nothing may unpack to more than this many times its size.
+# Citations pack to about a third. A large archive may unpack to no more than this many times its size.
 MOST_EXPANSION = 100
 ALWAYS_ALLOWED_BYTES = 256 * 2**20
 

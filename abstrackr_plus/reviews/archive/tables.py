@@ -1,4 +1,4 @@
-"""Which tables make up a review. They are found from the models, so the apps above this one need no code here.
+"""Which tables make up a review. They are found from the models, so other apps need no code here.
 
 A model belongs to a review if required foreign keys lead from it to Review. It stays out of the archive with
 `archived = False`, and the fields in its `not_archived` come back as their defaults.

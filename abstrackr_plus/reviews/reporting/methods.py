@@ -82,21 +82,15 @@ def _sources(imports: list[Import], every: list[Import], flow: Flow) -> str:
 
 
 def _duplicates(review: Review, flow: Flow) -> Iterator[str]:
-    by_hand = min(review.merges.exclude(member=None).count(), flow.duplicates)
-    how = (
-        "automatically"
-        if not by_hand
-        else "by hand"
-        if by_hand == flow.duplicates
-        else f"automatically or, in {counted(by_hand, 'case')}, by hand"
-    )
-    software = f"Abstrackr Plus (version {version('abstrackr-plus')})"
-    found = (
-        "which found no duplicates"
-        if not flow.duplicates
-        else f"where {counted(flow.duplicates, 'duplicate')} {were(flow.duplicates)} removed {how}"
-    )
-    yield f"Records were managed in {software}, {found}."
+    managed = f"Records were managed in Abstrackr Plus (version {version('abstrackr-plus')})"
+    count, by_hand = flow.duplicates, review.merges.exclude(member=None).count()
+    if not count:
+        yield f"{managed}, which found no duplicates."
+        return
+    how = "by hand" if by_hand >= count else "automatically"
+    if 0 < by_hand < count:
+        how = f"({count - by_hand:,} automatically and {by_hand:,} by hand)"
+    yield f"{managed}, where {counted(count, 'duplicate')} {were(count)} removed {how}."
 
 
 def _pilots(review: Review) -> Iterator[str]:
@@ -118,12 +112,12 @@ def _pilots(review: Review) -> Iterator[str]:
 def _agreement(measured: Agreement | None) -> str:
     if measured is None:
         return ""
-    kappa = (
-        f", {measured.method} {measured.kappa:.2f}, 95% CI {measured.low:.2f} to {measured.high:.2f}"
-        if measured.kappa is not None
-        else ""
-    )
-    return f" (agreement {measured.observed:.0%}{kappa})"
+    figures = [f"agreement {measured.observed:.0%}"]
+    if measured.kappa is not None:
+        figures.append(
+            f"{measured.method} {measured.kappa:.2f}, 95% CI {measured.low:.2f} to {measured.high:.2f}"
+        )
+    return f" ({'; '.join(figures)})"
 
 
 def _abstracts(review: Review, flow: Flow) -> Iterator[str]:
@@ -194,7 +188,8 @@ def _order(review: Review) -> Iterator[str]:
         details += [f"features: {listed(map(str, features))}"] if features and model == "svm" else []
         orders.append(MODELS.get(model, model) + (f" ({'; '.join(details)})" if details else ""))
     if orders := list(dict.fromkeys(orders)):
-        yield f"Records were presented in an order set by {', then by '.join(orders)}; no record was excluded by the model."
+        yield f"Records were presented in an order set by {', then by '.join(orders)}."
+        yield "No record was excluded automatically."
 
 
 def _stops(review: Review, flow: Flow) -> Iterator[str]:
@@ -207,8 +202,8 @@ def _stops(review: Review, flow: Flow) -> Iterator[str]:
     if count := outcomes.total():
         found = outcomes[Outcome.INCLUDED]
         yield (
-            f"As a check, {number(count)} of the unscreened records, drawn at random, {were(count)} then read, "
-            f"and {number(found) if found else 'none'} {were(found or 1)} included."
+            f"As a check, {number(count)} of the unscreened records, drawn at random, {were(count)} then "
+            f"read, and {number(found) if found else 'none'} {were(found or 1)} included."
         )
     if flow.screened and not flow.not_screened:
         yield "No record was left unscreened."

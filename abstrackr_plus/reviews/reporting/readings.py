@@ -26,7 +26,7 @@ def readings_at(review: Review, stage: str) -> Readings:
     counting = set(review.standings.filter(stage=stage, outcome__in=READ).values_list("citation", flat=True))
     made = review.decisions.filter(stage=stage)
     imported = counting.intersection(made.filter(member=None).values_list("counts_for", flat=True))
-    # A reading was independent if it began so. A change of mind after the blind has lifted does not undo that.
+    # A reading was independent if it began so. A later change of mind does not undo that.
     began_blind = set(made.filter(blind=True, supersedes=None).values_list("counts_for", "member"))
     readers: defaultdict[int, set[int]] = defaultdict(set)
     settled = {}

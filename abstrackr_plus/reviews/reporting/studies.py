@@ -84,7 +84,8 @@ def reference(citation: Citation) -> str:
 def _initialled(name: str) -> str:
     surname, _, given = name.partition(", ")
     words = given.replace(".", " ").replace("-", " ").split()
-    return f"{surname} {''.join(word if word.isupper() and len(word) < 4 else word[0] for word in words)}".strip()
+    initials = "".join(word if word.isupper() and len(word) < 4 else word[0] for word in words)
+    return f"{surname} {initials}".strip()
 
 
 def _reason(report: Report) -> str:
