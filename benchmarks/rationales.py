@@ -63,8 +63,8 @@ def measure(terms: TermCounts, variables: list[Variable], labelled: int, seeds: 
 
 def _average_precision(terms: TermCounts, lesson: dict[int, Answer], truths: np.ndarray) -> float:
     classifier = fit(terms, lesson)
-    margins = classifier.margins() if classifier else np.zeros(len(truths))
-    return float(average_precision_score(np.delete(truths, list(lesson)), np.delete(margins, list(lesson))))
+    scores = classifier.scores() if classifier else np.zeros(len(truths))
+    return float(average_precision_score(np.delete(truths, list(lesson)), np.delete(scores, list(lesson))))
 
 
 def main() -> None:

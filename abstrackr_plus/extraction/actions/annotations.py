@@ -80,7 +80,7 @@ def _follow(member: Member, term: str) -> None:
 
 
 def _revise_entries(review: Review, term: str) -> None:
-    """A term is in a class while an annotation puts it there, unless its author or the team call it garbage."""
+    """A term is in a class while an annotation says so, unless its author or the team call it garbage."""
     answers = list(review.annotations.filter(term=term).values_list("member", "concept", "garbage", "quote"))
     against = {member for member, _, garbage, _ in answers if garbage}
     wanted = {

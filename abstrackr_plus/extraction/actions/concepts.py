@@ -122,7 +122,7 @@ def set_alike(lead: Member, first: int, second: int, alike: bool) -> None:
 
 
 def reuse_dictionary(lead: Member, review_id: int | None = None, file: IO[bytes] | None = None) -> int:
-    """From another review of the lead's, or a table with the columns `class` and `term`. Counts the new terms."""
+    """From another review of the lead's, or a table of `class` and `term`. Counts the new terms."""
     require(lead, Can.LEAD)
     if file:
         return _merge_in(lead, _read_dictionary(file))

@@ -24,7 +24,7 @@ COPIED = ["name", "title", "year", "has_pdf", "text", "length", "digest"]
 
 
 def follow_citations(review: Review) -> Workspace:
-    """Call before showing documents. It starts gathering if the set, its citations or their PDFs have changed."""
+    """Call before showing documents. It starts gathering if the set, a citation or a PDF has changed."""
     workspace = workspace_of(review)
     chosen = chosen_citations(workspace)
     pdfs = sorted((citation, pdf.digest, pdf.pages) for citation, pdf in pdfs_of(chosen).items())

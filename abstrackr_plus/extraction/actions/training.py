@@ -16,7 +16,7 @@ from ..queries.shelf import Shelf
 from ..queries.variables import lesson_of
 
 COLUMNS = ["variable", "document", "chance", "changed", "supports", "start", "end", "highlights"]
-NOTHING_TO_LEARN = "The model found nothing to learn from. It needs a Yes and a No, on documents that share words with others."
+NOTHING_TO_LEARN = "The model needs a Yes and a No, on documents that share words with others."
 
 
 def train_variable(variable: Variable) -> None:

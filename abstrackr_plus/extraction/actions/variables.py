@@ -56,7 +56,7 @@ def give_feedback(
     phrase: str = "",
     **passage: Any,
 ) -> Feedback:
-    """It replaces the member's own of that kind on the same thing. What else it contradicts is left to resolve."""
+    """It replaces the member's own of that kind on the same thing. Other clashes are left to resolve."""
     require(member, Can.SCREEN)
     if kind not in FeedbackKind.values:
         raise Refusal(f"Feedback is of one of these kinds: {', '.join(FeedbackKind.values)}.")
@@ -102,7 +102,7 @@ def withdraw(member: Member, item: Feedback) -> None:
 
 
 def resolve(member: Member, variable: Variable, document_ids: list[int], value: bool) -> None:
-    """Settle contradictions: labels and rationales that say otherwise go, and phrases no longer count here."""
+    """Labels and rationales that say otherwise go, and phrases no longer answer for these documents."""
     require(member, Can.SCREEN)
     disputes = Findings(member).disputes(variable)
     authors = {pk: {item.member_id for item in d.feedback} for d in disputes for pk in d.documents}

@@ -24,7 +24,7 @@ class DocumentSetSerializer(serializers.Serializer[Any]):
     tag = serializers.CharField(max_length=100, default="", allow_blank=True)
 
 
-class WorkspaceSerializer(DocumentSetSerializer):
+class ExtractWorkspaceSerializer(DocumentSetSerializer):
     documents = serializers.IntegerField()
     gathering = ExtractionWorkSerializer()
     spreading = ExtractionWorkSerializer()
@@ -60,7 +60,7 @@ class NewTextsSerializer(serializers.Serializer[Any]):
 
 
 class TheWorkspace(ExtractAPI):
-    @extend_schema(responses=WorkspaceSerializer, operation_id="extract_workspace")
+    @extend_schema(responses=ExtractWorkspaceSerializer, operation_id="extract_workspace")
     def get(self, request: Request, review_id: int) -> Response:
         """The chosen set, and whether gathering its documents and spreading annotations are done."""
         workspace = follow_citations(self.member.review)
@@ -71,9 +71,9 @@ class TheWorkspace(ExtractAPI):
             "gathering": workspace,
             "spreading": catch_up(self.member.review),
         }
-        return Response(WorkspaceSerializer(state).data)
+        return Response(ExtractWorkspaceSerializer(state).data)
 
-    @extend_schema(request=DocumentSetSerializer, responses=WorkspaceSerializer)
+    @extend_schema(request=DocumentSetSerializer, responses=ExtractWorkspaceSerializer)
     def put(self, request: Request, review_id: int) -> Response:
         actions.choose_citations(self.member, **self.sent(DocumentSetSerializer))
         return self.get(request, review_id)

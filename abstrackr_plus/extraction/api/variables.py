@@ -63,7 +63,7 @@ class VariableCellSerializer(serializers.Serializer[Any]):
     changed = serializers.BooleanField()
 
 
-class HighlightSerializer(serializers.Serializer[Any]):
+class VariableMarkSerializer(serializers.Serializer[Any]):
     start = serializers.IntegerField()
     end = serializers.IntegerField()
     kind = serializers.CharField(help_text="rationale, branch or indicator")
@@ -71,7 +71,7 @@ class HighlightSerializer(serializers.Serializer[Any]):
 
 
 class HighlightedCellSerializer(VariableCellSerializer):
-    highlights = HighlightSerializer(many=True)
+    highlights = VariableMarkSerializer(many=True)
 
 
 class CellFilterSerializer(serializers.Serializer[Any]):
@@ -231,7 +231,7 @@ class Contradictions(VariableAPI):
 
     @extend_schema(request=ResolutionSerializer, responses={204: None})
     def post(self, request: Request, review_id: int, variable_id: int) -> Response:
-        """Settle the answer for these documents. A contradiction about a phrase is resolved by withdrawing."""
+        """Settle these documents' answer. A contradiction about a phrase is resolved by withdrawing."""
         sent = self.sent(ResolutionSerializer)
         actions.resolve(self.member, self.variable(), sent["documents"], sent["value"])
         return Response(status=204)

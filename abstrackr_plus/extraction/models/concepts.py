@@ -87,7 +87,7 @@ class Annotation(Quoting):
 
 
 class Candidate(models.Model):
-    """The head of the order in which an annotator sees terms. `concept` is the class that a new one resembles."""
+    """The head of an annotator's order. `concept` is the class that a new term resembles."""
 
     archived = False
 

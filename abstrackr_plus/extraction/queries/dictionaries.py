@@ -59,7 +59,7 @@ def dictionary_of(shelf: Shelf) -> learned.Dictionary:
 
 
 def garbage_of(member: Member) -> QuerySet[Annotation, dict[str, object]]:
-    """The terms hidden from this member, the latest first, with `term`, `text` and how many `people` hid it."""
+    """The terms hidden from this member, latest first, each with its `text` and how many `people` hid it."""
     terms = member.review.annotations.filter(garbage=True).values("term")
     counted = terms.annotate(
         text=Min("quote"),

@@ -3,8 +3,7 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from abstrackr_plus.reviews.models import Member, Outcome, Review, Stage, Status
-from abstrackr_plus.reviews.queries.blinding import is_blind, visible_standings
-from abstrackr_plus.reviews.queries.citations import tags_seen
+from abstrackr_plus.reviews.queries.blinding import is_blind, visible_standings, visible_tags
 
 from ..models import Document, DocumentSet, Workspace
 from ..models.documents import MOST_DOCUMENTS
@@ -36,7 +35,7 @@ def chosen_citations(workspace: Workspace) -> list[int]:
 
 
 def visible_documents(member: Member) -> QuerySet[Document]:
-    """The set as far as blinding lets this member know it. All that is shown of documents is narrowed to these."""
+    """The set as far as blinding lets this member know it. Whatever is shown is narrowed to these."""
     workspace = workspace_of(member.review)
 
     def shown_as(stage: str, *outcomes: str) -> Q:
@@ -52,7 +51,7 @@ def visible_documents(member: Member) -> QuerySet[Document]:
         case DocumentSet.FULL_TEXT:
             chosen = shown_as(Stage.ABSTRACT, Outcome.INCLUDED) & shown_as(Stage.FULL_TEXT, Outcome.INCLUDED)
         case DocumentSet.TAGGED:
-            chosen = Q(citation__in=tags_seen(member).filter(name=workspace.tag).values("counts_for"))
+            chosen = Q(citation__in=visible_tags(member).filter(name=workspace.tag).values("counts_for"))
         case DocumentSet.ALL:
             chosen = Q(citation__isnull=False)
         case _:
@@ -63,3 +62,9 @@ def visible_documents(member: Member) -> QuerySet[Document]:
         # Having a PDF shows that an abstract was included, and so would hiding only those that have one.
         chosen &= Q(citation__in=member.decisions.current().values("counts_for"))
     return documents.filter(chosen | Q(citation=None))
+
+
+def blinded_stage(member: Member) -> str:
+    """The stage to name in a page's blinding notice. Full texts only matter once some have been assessed."""
+    assessing = member.review.decisions.filter(stage=Stage.FULL_TEXT).exists()
+    return Stage.FULL_TEXT if assessing and not is_blind(member) else Stage.ABSTRACT

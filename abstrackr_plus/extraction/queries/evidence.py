@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.utils.text import Truncator
+
 from abstrackr_plus.learning.extracting.passages import sentence_around
 from abstrackr_plus.reviews.models import Member
 from abstrackr_plus.reviews.queries.full_texts import studies_of, visible_reports
@@ -13,6 +15,7 @@ from .mentions import BY_PERSON, Mention, mentions_in
 from .variables import Cell, Findings, as_percent
 
 BATCH = 200
+EXCERPT = 80
 SOURCES = {"person": "person", "phrase": "person, by a phrase", "model": "model"}
 CONTRADICTORY = "Contradictory"
 
@@ -26,7 +29,20 @@ class Evidence:
     value: str = ""
     filled_by: str = ""
     confidence: float | None = None
-    sentence: str = ""
+    # The supporting sentence: what comes before its telling words, those words, and what follows.
+    parts: tuple[str, str, str] = ("", "", "")
+
+    @property
+    def sentence(self) -> str:
+        return " ".join("".join(self.parts).split())
+
+    @property
+    def excerpt(self) -> tuple[str, str, str]:
+        """The parts, cut down to what fits a cell on a page."""
+        before, words, after = self.parts
+        if len(before) > EXCERPT:
+            before = "…" + before[-EXCERPT:].partition(" ")[2]
+        return before, Truncator(words).chars(3 * EXCERPT), Truncator(after).chars(EXCERPT)
 
     @property
     def percent(self) -> int:
@@ -49,7 +65,7 @@ class EvidenceTable:
 
     @cached_property
     def groups(self) -> list[tuple[str, list[int]]]:
-        """Each study's name and documents, by name. A document that is linked to no other is a study alone."""
+        """Each study's name and documents, by name. A document linked to no other is a study alone."""
         rows = list(self.findings.documents.values_list("pk", "citation", "name"))
         sought = set(visible_reports(self.findings.member).values_list("citation", flat=True))
         linked = studies_of([citation for _, citation, _ in rows if citation in sought])
@@ -100,7 +116,7 @@ class EvidenceTable:
             "Yes" if cell.value else "No",
             SOURCES[cell.source],
             None if cell.by_person else cell.confidence,
-            _sentence(documents[cell.document], *span) if span else "",
+            _sentence(documents[cell.document], *span) if span else ("", "", ""),
         )
 
     def header(self) -> list[str]:
@@ -120,7 +136,7 @@ class EvidenceTable:
 
 
 def _weight(cell: Cell) -> tuple[bool, bool, bool, bool, float]:
-    """Which report speaks for a study. People outrank the model, and one report's Yes outranks another's silence."""
+    """Which report speaks for a study. People outrank the model, and one report's Yes another's No."""
     person_says_yes = cell.by_person and cell.value is True
     return person_says_yes, cell.source == "contradiction", cell.by_person, bool(cell.value), cell.chance or 0
 
@@ -142,9 +158,9 @@ def _terms(concept: Concept, reports: list[Document], mentions: dict[int, list[M
     )
 
 
-def _sentence(document: Document, start: int, end: int) -> str:
+def _sentence(document: Document, start: int, end: int) -> tuple[str, str, str]:
     first, last = sentence_around(document.text, start, end)
-    return " ".join(document.text[first:last].split())
+    return document.text[first:start], document.text[start:end], document.text[end:last]
 
 
 def _flattened(study: Study) -> list[object]:

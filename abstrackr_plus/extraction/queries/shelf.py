@@ -44,7 +44,7 @@ class Shelf:
         return store.cached(self._folder / f"terms-{self.review.corpus_key}", TermIndex, self._index_terms)
 
     def is_current(self) -> bool:
-        """Whether offsets worked out from this shelf still hold. Ask inside the transaction that saves them."""
+        """Whether offsets from this shelf still hold. Ask inside the transaction that saves them."""
         return self._list() == self._listing
 
     def flags(self, ids: Collection[int]) -> np.ndarray:

@@ -35,7 +35,7 @@ def as_percent(confidence: float | None) -> int:
 
 @dataclass(frozen=True)
 class Cell:
-    """One variable in one document. `source` is person, phrase (a label on a branch), model or contradiction."""
+    """One variable in one document. `source` is person, phrase (a branch label), model or contradiction."""
 
     document: int
     variable: int
@@ -70,7 +70,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Dispute:
-    """Feedback that contradicts itself, and the documents where it does. Without any, it is about a phrase."""
+    """Feedback that contradicts itself in these documents or, without any, about a phrase."""
 
     feedback: list[Feedback]
     documents: list[int]

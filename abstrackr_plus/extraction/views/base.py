@@ -1,6 +1,7 @@
 """What the pages of the Extract workspace share."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -10,11 +11,11 @@ from django.http import HttpRequest, HttpResponse
 
 from abstrackr_plus.learning.extracting.passages import cut
 from abstrackr_plus.refusals import Refusal
-from abstrackr_plus.reviews.models import BackgroundWork, Member, Stage
-from abstrackr_plus.reviews.queries.blinding import is_blind
+from abstrackr_plus.reviews.models import BackgroundWork, Member
 from abstrackr_plus.reviews.views.base import page
 
 from ..models.documents import LONGEST_DOCUMENT
+from ..queries.documents import blinded_stage
 
 
 class IdField(forms.IntegerField):
@@ -63,6 +64,6 @@ def extract_page(
         section="extract",
         busy=next((job for job in jobs if job.under_way), None),
         errors=[job.error for job in jobs if job.error and not job.under_way],
-        blinded_stage=Stage.ABSTRACT if is_blind(member) else Stage.FULL_TEXT,
+        blinded_stage=partial(blinded_stage, member),
         **context,
     )

@@ -23,6 +23,8 @@ ROUND, SECOND_OPINION_TURN, REVISIT_TURN = 6, 2, 5
 # How many of its sentences a term is shown in.
 LOOKS_IF_REFUSED = 2
 LOOKS_IF_AMBIGUOUS = 8
+# So many answers pass before a term comes again, unless there is nothing else to ask.
+REST = 15
 
 
 @dataclass(frozen=True)
@@ -55,12 +57,18 @@ def next_candidates(
         for column, concept in enumerate(dictionary.concepts)
         if any(concept in concepts for concepts in dictionary.entries.values())
     ]
-    revisits, checks, found = _revisits(picker, dictionary), _second_opinions(dictionary, annotator), []
+    resting = {annotation.term for annotation in dictionary.annotations[-REST:]}
+    revisits, rest = (
+        _revisits(picker, dictionary, terms) for terms in (picker.seen.keys() - resting, resting)
+    )
+    checks, found = _second_opinions(dictionary, annotator), []
     # The turn runs on from one call to the next, so every source is served however soon the list is replaced.
     for turn in count(sum(annotation.annotator == annotator.id for annotation in dictionary.annotations)):
         rounds, place = divmod(turn, ROUND)
         preferred = {REVISIT_TURN: revisits, SECOND_OPINION_TURN: checks}.get(place, iter(()))
-        candidate = next(chain(preferred, sources[(turn - rounds) % len(sources)], revisits, checks), None)
+        candidate = next(
+            chain(preferred, sources[(turn - rounds) % len(sources)], revisits, checks, rest), None
+        )
         if candidate is None or len(found) == limit:
             break
         found.append(candidate)
@@ -138,11 +146,12 @@ def _new_terms(
                 yield Candidate(term, span, concept)
 
 
-def _revisits(picker: _SentencePicker, dictionary: Dictionary) -> Iterator[Candidate]:
+def _revisits(picker: _SentencePicker, dictionary: Dictionary, terms: set[str]) -> Iterator[Candidate]:
     """Ambiguous terms, whose rules need examples; then refused ones; then short ones, which often mislead."""
     wanted = []
     verdicts = dictionary.verdicts()
-    for term, spans in picker.seen.items():
+    for term in terms:
+        spans = picker.seen[term]
         if dictionary.is_ambiguous(term, verdicts[term].values()):
             urgency, looks = 0, LOOKS_IF_AMBIGUOUS
         elif term not in dictionary.entries:

@@ -97,6 +97,10 @@ class Corpus:
         return np.array([any(map(str.isalpha, word)) for word in self.vocabulary])
 
     @cached_property
+    def is_mark(self) -> np.ndarray:
+        return np.array([len(word) == 1 and not word.isalnum() for word in self.vocabulary])
+
+    @cached_property
     def sentence_at(self) -> np.ndarray:
         lengths = np.diff(self.sentence_bounds)
         return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
@@ -117,7 +121,7 @@ class Corpus:
         return np.where(inside, self.words[moved], EDGE)
 
     def find(self, key: str, within: np.ndarray | None = None) -> np.ndarray:
-        """Where the phrase with this `phrase_key` begins, in order. `within` flags the documents to search."""
+        """Where the phrase with this `phrase_key` begins, in order, `within` the flagged documents."""
         wanted = [self.word_ids.get(word) for word in key.split()]
         known = [word for word in wanted if word is not None]
         if not known or len(known) < len(wanted):

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import groupby, islice
 
 TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’]\w+)*|[^\w\s]")
-STOP = re.compile(r"[.!?][\"”’)\]]*\s+|\n[^\S\n]*\n\s*|[。！？]\s*")
+STOP = re.compile(r"[.!?][\"”’)\];]*\s+|\n[^\S\n]*\n\s*|[。！？]\s*")
 ABBREVIATION = re.compile(r"\b(?:vs|al|cf|ca|figs?|dr|st|approx|ref|[a-z]\.[a-z])\Z", re.IGNORECASE)
 # How far a sentence is followed to either side of a passage.
 REACH = 400
@@ -77,7 +77,7 @@ def find_quote(text: str, quote: str) -> list[tuple[int, int]]:
 
 
 def relocate(quote: str, start: int, old: str, new: str) -> tuple[int, int] | None:
-    """Where a passage that began at `start` stands in a changed text: the place with the most alike context."""
+    """Where a passage that began at `start` stands in a changed text, going by what surrounds it."""
 
     def context(text: str, at: int) -> str:
         return text[max(0, at - 40) : at + 80]

@@ -50,6 +50,10 @@ class TermCounts:
         # A term that one document holds says nothing about any other.
         self.idf *= np.where(self.lengths == 2, PAIR_WEIGHT, 1) * (self.holders > 1)
         self.documents = self._weigh(counts)
+        self.sentences = tally(
+            corpus.sentence_at[positions], columns, (len(corpus.sentence_bounds) - 1, len(firsts))
+        )
+        self.sentences.data[:] = 1
 
     def examples(self, groups: Sequence[Sequence[Span]]) -> sparse.csr_matrix:
         """One example for each group of spans."""
@@ -68,10 +72,23 @@ class TermCounts:
 class Classifier:
     terms: TermCounts
     weights: np.ndarray
-    bias: float
+    cited: np.ndarray  # Flags the terms that some rationale holds.
 
-    def margins(self) -> np.ndarray:
-        return self.terms.documents @ self.weights + self.bias
+    def scores(self) -> np.ndarray:
+        """How far each document leans to yes, in standard deviations from the set's mean.
+
+        The SVM's own zero means little, because pseudo-examples lie much further out than documents. Half of
+        the score is the strongest sentence's, so that one telling sentence counts in a long PDF too.
+        """
+        margins = _standardised(self.terms.documents @ self.weights)
+        if not self.cited.any():
+            return margins
+        corpus, pulls = self.terms.corpus, self.terms.sentences @ (self._pull() * self.cited)
+        documents = corpus.document_at[corpus.sentence_bounds[:-1]]
+        strongest = np.zeros((2, len(corpus)))
+        np.maximum.at(strongest[0], documents, pulls)
+        np.minimum.at(strongest[1], documents, pulls)
+        return (margins + _standardised(strongest.sum(axis=0))) / 2
 
     def indicators(self, value: bool, limit: int = 12) -> list[Span]:
         """The terms that weigh most towards an answer, each as one of its occurrences."""
@@ -86,7 +103,7 @@ class Classifier:
     def supporting_sentences(self, values: Sequence[bool]) -> list[Span | None]:
         """For each document, the sentence that speaks most for its value, if any does."""
         corpus = self.terms.corpus
-        pull = np.bincount(corpus.sentence_at, self.terms.by_token @ self._pull())
+        pull = self.terms.sentences @ self._pull()
         pull /= np.sqrt(np.diff(corpus.sentence_bounds) + 10)
         bounds = np.searchsorted(corpus.sentence_bounds, corpus.document_bounds)
         sentences: list[Span | None] = []
@@ -122,6 +139,10 @@ class Classifier:
         return self.weights * self.terms.idf
 
 
+def _standardised(scores: np.ndarray) -> np.ndarray:
+    return (scores - scores.mean()) / (scores.std() or 1)
+
+
 def fit(terms: TermCounts, answers: Mapping[int, Answer]) -> Classifier | None:
     """None until there is an answer of each kind, and words to tell them apart by."""
     values = [answer.value for answer in answers.values()]
@@ -143,4 +164,4 @@ def fit(terms: TermCounts, answers: Mapping[int, Answer]) -> Classifier | None:
     svm = fit_svm([sparse.csr_array(examples[:, used].multiply(stretch[used]))], sides, COST * importance)
     weights = np.zeros(len(stretch))
     weights[used] = svm.weights[0] * stretch[used]
-    return Classifier(terms, weights, svm.bias)
+    return Classifier(terms, weights, stretch > 1)

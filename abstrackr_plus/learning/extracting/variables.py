@@ -11,8 +11,8 @@ from .feedback import Answer, Lesson
 from .rationales import TermCounts, fit
 
 FOLDS = 10
-# Until held-out answers say otherwise, a margin of 1 means odds of e^3 to 1.
-PRIOR_SLOPE = 3.0
+# Until held-out answers say otherwise, a score of 1 means odds of e^2.5 to 1.
+PRIOR_SLOPE = 2.5
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ def train(corpus: Corpus, lesson: Lesson) -> Training | None:
     terms = TermCounts(corpus, lesson.no_evidence)
     if (classifier := fit(terms, lesson.answers)) is None:
         return None
-    margins, truths = _held_out_margins(terms, lesson.answers)
-    slope, shift = _calibrate(margins, truths)
-    chances = expit(slope * classifier.margins() + shift)
+    scores, truths = _held_out_scores(terms, lesson.answers)
+    slope, shift = _calibrate(scores, truths)
+    chances = expit(slope * classifier.scores() + shift)
     values = [
         lesson.answers[d].value if d in lesson.answers else c > 0.5 for d, c in enumerate(chances.tolist())
     ]
@@ -52,38 +52,38 @@ def train(corpus: Corpus, lesson: Lesson) -> Training | None:
         classifier.supporting_sentences(values),
         classifier.highlights(),
         {value: classifier.indicators(value) for value in (True, False)},
-        Estimate(len(truths), _count_right(margins, truths)),
+        Estimate(len(truths), _count_right(scores, truths)),
     )
 
 
-def _held_out_margins(terms: TermCounts, answers: dict[int, Answer]) -> tuple[np.ndarray, np.ndarray]:
+def _held_out_scores(terms: TermCounts, answers: dict[int, Answer]) -> tuple[np.ndarray, np.ndarray]:
     """A document leaves with its rationales. Those answered only by a phrase would be too easy a test."""
     read = sorted((d for d, answer in answers.items() if answer.read), key=lambda d: answers[d].value)
-    margins, truths = [], []
+    scores, truths = [], []
     for fold in range(min(FOLDS, len(read))):
         held = set(read[fold::FOLDS])
         if classifier := fit(terms, {d: answer for d, answer in answers.items() if d not in held}):
-            margins.extend(classifier.margins()[sorted(held)])
+            scores.extend(classifier.scores()[sorted(held)])
             truths.extend(answers[document].value for document in sorted(held))
-    return np.array(margins), np.array(truths, bool)
+    return np.array(scores), np.array(truths, bool)
 
 
-def _calibrate(margins: np.ndarray, truths: np.ndarray) -> tuple[float, float]:
+def _calibrate(scores: np.ndarray, truths: np.ndarray) -> tuple[float, float]:
     """Platt scaling, drawn towards the prior slope and no shift because answers are few."""
 
     def loss(line: np.ndarray) -> float:
         steepening, shift = line
-        odds = PRIOR_SLOPE * np.exp(steepening) * margins + shift
-        return (steepening**2 + 4 * shift**2) / 2 - log_expit(np.where(truths, odds, -odds)).sum()
+        odds = PRIOR_SLOPE * np.exp(steepening) * scores + shift
+        return (4 * steepening**2 + shift**2 / 4) / 2 - log_expit(np.where(truths, odds, -odds)).sum()
 
-    steepening, shift = optimize.minimize(loss, np.zeros(2), bounds=[(-5, 5)] * 2).x
+    steepening, shift = optimize.minimize(loss, np.zeros(2), bounds=[(-5, 5), (-20, 20)]).x
     return PRIOR_SLOPE * np.exp(steepening), shift
 
 
-def _count_right(margins: np.ndarray, truths: np.ndarray) -> int:
-    """Each fold of margins is judged by a calibration that did not see it."""
+def _count_right(scores: np.ndarray, truths: np.ndarray) -> int:
+    """Each fold of scores is judged by a calibration that did not see it."""
     right, folds = 0, np.arange(len(truths)) % FOLDS
     for fold in np.unique(folds):
-        slope, shift = _calibrate(margins[folds != fold], truths[folds != fold])
-        right += np.count_nonzero((slope * margins[folds == fold] + shift > 0) == truths[folds == fold])
+        slope, shift = _calibrate(scores[folds != fold], truths[folds != fold])
+        right += np.count_nonzero((slope * scores[folds == fold] + shift > 0) == truths[folds == fold])
     return int(right)

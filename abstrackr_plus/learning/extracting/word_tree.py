@@ -7,7 +7,7 @@ import numpy as np
 from .corpus import EDGE, Corpus, Span
 
 # Branches shown at each depth. The rest are a drill-down or a search away.
-WIDTHS = (12, 4, 2)
+WIDTHS = (8, 3, 2)
 LONGEST_RUN = 8
 
 
@@ -44,17 +44,25 @@ def word_tree(
 def _branch(
     corpus: Corpus, firsts: np.ndarray, length: int, words: Span, step: int, widths: tuple[int, ...]
 ) -> Branch:
-    following = _following(corpus, firsts, length, step)
-    choices, counts = np.unique(following[following != EDGE], return_counts=True)
-    shown = choices[np.argsort(-counts, kind="stable")[: widths[0] if widths else 0]]
+    turns = _turns(corpus, firsts, length, step)
+    choices, counts = np.unique(turns[turns != EDGE], return_counts=True)
+    # A lone sentence has been followed far enough.
+    room = widths[0] if widths and (len(firsts) > 1 or len(widths) == len(WIDTHS)) else 0
+    shown = choices[np.argsort(-counts, kind="stable")[:room]]
     return Branch(
         words,
         phrase=corpus.span(firsts[0], length),
         sentences=len(np.unique(corpus.sentence_at[firsts])),
         documents=np.unique(corpus.document_at[firsts]),
-        children=[_child(corpus, firsts[following == word], length, step, widths[1:]) for word in shown],
+        children=[_child(corpus, firsts[turns == turn], length, step, widths[1:]) for turn in shown],
         hidden=len(choices) - len(shown),
     )
+
+
+def _turns(corpus: Corpus, firsts: np.ndarray, length: int, step: int) -> np.ndarray:
+    """A number for how each occurrence goes on. A mark says nothing alone, so it takes the next word."""
+    first, second = (_following(corpus, firsts, length, step * far).astype(np.int64) for far in (1, 2))
+    return first + len(corpus.vocabulary) * second * corpus.is_mark[first]
 
 
 def _child(corpus: Corpus, firsts: np.ndarray, length: int, step: int, widths: tuple[int, ...]) -> Branch:

@@ -19,10 +19,18 @@ function draw() {
   const { shown, state, outbox } = desk;
   const waiting = state.preparing || outbox.unsent.length > 0;
   redraw("candidate", shown ?? [waiting, state.error], () => (shown ? card(shown) : [nothing(waiting, state.error)]));
+  centreMark(byId("candidate"));
   redraw("garbage", state.garbage, () => state.garbage.map(garbageChip));
   redraw("unsent", [outbox.trouble && outbox.unsent, outbox.entries.filter((e) => e.refusal)], () => unsentNotices(outbox));
   for (const button of byId("classes").children) button.disabled = !shown;
   byId("count").textContent = `Your answers: ${(state.annotated + outbox.unsent.length).toLocaleString("en")}`;
+}
+
+// A sentence may be longer than the card.
+function centreMark(box) {
+  const mark = box.querySelector("mark:not([data-centred])");
+  mark?.toggleAttribute("data-centred");
+  if (mark) box.scrollTop = mark.offsetTop > box.clientHeight * 0.8 ? mark.offsetTop - box.clientHeight / 2 : 0;
 }
 
 function card(candidate) {
