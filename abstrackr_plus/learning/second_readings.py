@@ -10,11 +10,11 @@ from heapq import nlargest
 from math import ceil
 
 # Inclusions and doubted exclusions together make up at least this share of the citations read...
-READ_TWICE = 0.21
+READ_TWICE = 0.2
 # ...and doubted exclusions at least this share of the exclusions.
 LEAST_DOUBTED = 0.1
 # After a slip, reading goes on until this many second readings in a row have found no other.
-PATIENCE = 50
+PATIENCE = 80
 PATIENCE_SHARE = 0.01
 SAMPLE_RATE = 0.01
 

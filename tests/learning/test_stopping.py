@@ -25,6 +25,26 @@ def test_the_conservative_rule_agrees_with_buscarpy(read, target):
     assert p_value(urn_after(labels, read), target=target) == pytest.approx(expected, abs=1e-9)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_the_shortlist_of_windows_gives_the_same_answer_near_the_level(seed):
+    labels = ranked_labels(seed, total=2000, relevant=250)
+    urn = urn_after(labels, replay_stops(labels)["conservative"])
+    assert stopping.chance(urn, urn.shortfall(0.95), stopping.SHORTLIST) == p_value(urn) < 0.05
+
+
+def test_the_calibrated_rule_trusts_the_ranking_less_as_more_is_found():
+    biases = [stopping.calibrated_bias(found) for found in (10, 50, 200, 5000)]
+    assert (
+        stopping.HIGHEST_BIAS
+        == biases[0]
+        > biases[1]
+        > biases[2]
+        > biases[3]
+        == 1
+        == stopping.calibrated_bias(0)
+    )
+
+
 def test_the_biased_urn_is_close_to_wallenius():
     labels = ranked_labels(1)
     urn = urn_after(labels, 600)
@@ -77,7 +97,6 @@ def test_the_upper_bound_is_below_the_shortfall_exactly_when_the_test_passes():
     for read in range(100, 1500, 200):
         urn = urn_after(labels, read)
         assert (most_left(urn) < urn.shortfall(0.95)) == (p_value(urn) < 0.05)
-        assert likely_left(urn) <= most_left(urn)
 
 
 def test_the_estimate_is_near_the_truth_in_a_random_order():

@@ -6,12 +6,13 @@ from django.utils import timezone
 
 from abstrackr_plus.learning.second_readings import choose
 
+from ..bulk import batches
 from ..models import Outcome, Policy, Review, SecondReading, Stage, Standing
 from ..queries.blinding import reading_is_over
 from ..queries.checks import exclusions_of
 from ..queries.trails import trails_of
 from .changes import changing
-from .outcomes import batches, refresh_outcomes
+from .outcomes import refresh_outcomes
 
 
 def ask_for_second_readings(review: Review, held_out_scores: Mapping[int, float]) -> None:

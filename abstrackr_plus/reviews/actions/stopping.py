@@ -7,13 +7,14 @@ from django.utils import timezone
 
 from abstrackr_plus.refusals import Clash, Refusal
 
+from ..bulk import batches
 from ..models import Assignment, Lease, Member, Outcome, Review, ServedAs, Stage, Standing
 from ..models.stopping import Stop
 from ..queries.stopping import verdict_of
 from ..queries.trails import trails_of
 from .changes import changing, log, request_ranking
 from .leases import assign, release
-from .outcomes import batches, reopen
+from .outcomes import reopen
 
 
 def stop_screening(lead: Member) -> Stop:

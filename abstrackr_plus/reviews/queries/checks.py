@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from abstrackr_plus.learning.second_readings import Exclusions, Missed, estimate_missed
 
-from ..models import Assignment, Awaiting, Label, Outcome, Review, SecondReading, ServedAs
+from ..models import Assignment, Awaiting, Review, SecondReading, ServedAs
 from .trails import Trail
 
 
@@ -21,10 +21,6 @@ class Slips:
     read_once: int
     missed: Missed | None
 
-    @property
-    def found(self) -> int:
-        return self.doubted_slips + self.sampled_slips
-
 
 @dataclass(frozen=True)
 class Verification:
@@ -35,21 +31,18 @@ class Verification:
     flagged: int
     with_lead: int
     included: int
-    unverified: int
     missed: Missed | None
 
 
 def exclusions_of(trails: Sequence[Trail], held_out_scores: Mapping[int, float]) -> Exclusions:
     chosen = _chosen(trails)
-    made = sorted(
-        (trail for trail in chosen if len(trail.readings) > 1), key=lambda t: t.readings[1].position
-    )
+    made = sorted((trail for trail in chosen if trail.later), key=lambda trail: trail.later[0].position)
     once = (trail.citation for trail in trails if _read_once(trail))
     return Exclusions(
         read_once={citation: held_out_scores[citation] for citation in once if citation in held_out_scores},
         waiting=len(chosen) - len(made),
         slips=[trail.included for trail in made],
-        other_first_readings=sum(trail.first.label != Label.IRRELEVANT for trail in trails),
+        other_first_readings=sum(not trail.excluded_at_first for trail in trails),
     )
 
 
@@ -72,29 +65,23 @@ def slips_of(trails: Sequence[Trail]) -> Slips:
 
 
 def verification_of(review: Review, trails: Sequence[Trail], not_screened: int) -> Verification:
-    verified = [trail for trail in trails if trail.first.served_as == ServedAs.VERIFICATION]
+    verified = [trail for trail in trails if trail.verifies]
     with_lead = sum(trail.awaiting in (Awaiting.SENIOR, Awaiting.SETTLEMENT) for trail in verified)
     included = sum(trail.included for trail in verified)
     return Verification(
         waiting=Assignment.objects.filter(member__review=review, served_as=ServedAs.VERIFICATION).count(),
         verified=len(verified),
-        flagged=sum(trail.first.label != Label.IRRELEVANT for trail in verified),
+        flagged=sum(not trail.excluded_at_first for trail in verified),
         with_lead=with_lead,
         included=included,
-        unverified=not_screened,
         # Until the lead has answered a flag, it counts as a find.
         missed=estimate_missed(sampled=len(verified), found=included + with_lead, unchecked=not_screened),
     )
 
 
 def _chosen(trails: Sequence[Trail]) -> list[Trail]:
-    return [trail for trail in trails if trail.second_reading and trail.first.label == Label.IRRELEVANT]
+    return [trail for trail in trails if trail.second_reading and trail.excluded_at_first]
 
 
 def _read_once(trail: Trail) -> bool:
-    return (
-        trail.outcome == Outcome.EXCLUDED
-        and not trail.second_reading
-        and len(trail.readings) == 1
-        and trail.first.served_as != ServedAs.VERIFICATION
-    )
+    return trail.excluded and not (trail.second_reading or trail.later or trail.verifies)

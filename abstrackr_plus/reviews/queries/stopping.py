@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
-from django.db.models import Exists, Max, OuterRef
-from django.db.models.functions import Coalesce
+from django.db.models import QuerySet
 
 from abstrackr_plus.learning import stopping
 
-from ..models import Outcome, Review, ServedAs, Stage, StoppingRule, Strategy
+from ..models import Decision, Outcome, Review, ServedAs, Stage, Standing, StoppingRule, Strategy
 from ..models.stopping import Stop
 from .trails import Trail
 
@@ -40,65 +39,77 @@ class Verdict:
 
 def verdict_of(review: Review, trails: Sequence[Trail]) -> Verdict:
     stops = list(review.stops.filter(set_aside__gt=0))
-    standing = [stop for stop in stops if stop.resumed_at is None]
-    if standing:
-        trails = [
-            trail
-            for trail in trails
-            if trail.first.made_at > standing[-1].created_at
-            and trail.first.served_as != ServedAs.VERIFICATION
-        ]
+    unresumed = [stop for stop in stops if stop.resumed_at is None]
+    if unresumed:
+        trails = _read_after(review, trails, unresumed[-1])
     ranked = review.strategy == Strategy.RELEVANT
     # The calibrated rule's record holds only for the order on which it was measured.
-    rule = review.stopping_rule if ranked else StoppingRule.CONSERVATIVE
+    rule = review.stopping_rule if ranked else StoppingRule.CONSERVATIVE.value
     unscreened = review.standings.filter(stage=Stage.ABSTRACT, outcome=Outcome.UNSCREENED).count()
-    drawn = _drawn(trails, _last_arrival(review), stops)
-    found = sum(trail.included for trail in trails)
-    unread = unscreened + sum(trail.exclusion_awaits_reader for trail in trails)
-    urn = tested = stopping.Urn(_values(drawn), found, unread)
+    draws = _draws(review, stops)
+    urn = tested = _urn(trails, draws, unscreened)
+    p_value = conservative_p_value = stopping.p_value(urn, target=review.recall_target)
     if rule == StoppingRule.CALIBRATED:
-        by_model = [trail for trail in drawn if trail.first.strategy == Strategy.RELEVANT]
-        tested = stopping.Urn(_values(by_model), found, unread)
-    p_value = stopping.p_value(tested, rule, review.recall_target)
+        tested = _urn(trails, draws.filter(ranking__strategy=Strategy.RELEVANT), unscreened)
+        p_value = stopping.p_value(tested, rule, review.recall_target)
+    most_left = stopping.most_left(urn)
+    estimable = len(urn.draws) >= FEWEST_DRAWS
     return Verdict(
         rule=rule,
         target=review.recall_target,
         met=p_value < stopping.SIGNIFICANCE,
         p_value=p_value,
-        conservative_p_value=stopping.p_value(urn, StoppingRule.CONSERVATIVE, review.recall_target),
+        conservative_p_value=conservative_p_value,
         read=len(trails),
-        found=found,
+        found=urn.found,
         unread=unscreened,
         draws=len(tested.draws),
         since_last_relevant=int(tested.windows[1][0]),
-        likely_left=stopping.likely_left(urn, ranked=ranked) if len(drawn) >= FEWEST_DRAWS else None,
-        most_left=stopping.most_left(urn),
+        likely_left=min(stopping.likely_left(urn, ranked=ranked), most_left) if estimable else None,
+        most_left=most_left,
         still_to_read=stopping.still_to_read(tested, rule, review.recall_target),
-        update_only=bool(standing),
+        update_only=bool(unresumed),
     )
 
 
-def _drawn(trails: Sequence[Trail], last_arrival: datetime | None, stops: Sequence[Stop]) -> list[Trail]:
-    """The citations that the queue chose while every citation that is unread now could have been chosen."""
-    closed = [(stop.created_at, stop.resumed_at) for stop in stops if stop.resumed_at]
-    return [
-        trail
-        for trail in trails
-        if trail.first.served_as == ServedAs.RANKED
-        and not trail.exclusion_awaits_reader
-        and (last_arrival is None or trail.first.made_at >= last_arrival)
-        and not any(start < trail.first.made_at < end for start, end in closed)
-    ]
+def _read_after(review: Review, trails: Sequence[Trail], stop: Stop) -> list[Trail]:
+    """The citations that came in after the stop. One that it set aside belongs to it, whoever reads it later."""
+    later = review.decisions.filter(
+        stage=Stage.ABSTRACT, counts_for__imported_by__admitted_at__gt=stop.created_at
+    )
+    citations = set(later.values_list("counts_for", flat=True))
+    return [trail for trail in trails if trail.citation in citations]
+
+
+def _urn(trails: Sequence[Trail], draws: QuerySet[Decision], unscreened: int) -> stopping.Urn:
+    """An exclusion that awaits its second reader is still in the urn: it is no evidence, and may be relevant."""
+    drawn = set(draws.values_list("id", flat=True))
+    out = [trail for trail in trails if not trail.exclusion_awaits_reader]
+    return stopping.Urn(
+        draws=np.array([not trail.excluded for trail in out if trail.first.position in drawn], dtype=bool),
+        found=sum(trail.included for trail in out),
+        unread=unscreened + len(trails) - len(out),
+    )
+
+
+def _draws(review: Review, stops: Sequence[Stop]) -> QuerySet[Decision]:
+    """Decisions on what the queue chose while every citation that is unread now could have been chosen."""
+    draws = review.decisions.filter(stage=Stage.ABSTRACT, served_as=ServedAs.RANKED)
+    if arrival := _last_arrival(review):
+        draws = draws.filter(created_at__gte=arrival)
+    for stop in stops:
+        if stop.resumed_at:
+            draws = draws.exclude(created_at__range=(stop.created_at, stop.resumed_at))
+    return draws
 
 
 def _last_arrival(review: Review) -> datetime | None:
     """When the latest import that still has unscreened citations came in."""
-    unscreened = review.standings.filter(
-        stage=Stage.ABSTRACT, outcome=Outcome.UNSCREENED, citation__imported_by=OuterRef("pk")
-    )
-    open_imports = review.imports.filter(Exists(unscreened))
-    return open_imports.aggregate(last=Max(Coalesce("admitted_at", "created_at")))["last"]
-
-
-def _values(drawn: Sequence[Trail]) -> np.ndarray:
-    return np.array([trail.outcome != Outcome.EXCLUDED for trail in drawn], dtype=bool)
+    # Naming the review here would make the database search all its standings for each import.
+    unscreened = Standing.objects.filter(stage=Stage.ABSTRACT, outcome=Outcome.UNSCREENED)
+    for pk, admitted_at in (
+        review.imports.admitted().order_by("-admitted_at").values_list("id", "admitted_at")
+    ):
+        if unscreened.filter(citation__imported_by=pk).exists():
+            return admitted_at
+    return None

@@ -1,67 +1,77 @@
-"""Each read citation's readings, in the order in which the citations were first read. Nothing here is blinded."""
+"""Each read citation's readings, in the order in which the citations were first read. Nothing here is blinded.
 
-from dataclasses import dataclass
-from datetime import datetime
+Every re-rank of a targeted review loads these, so they hold no more than it needs.
+"""
+
 from typing import NamedTuple
 
-from ..models import Awaiting, Label, Outcome, Review, Stage
+from ..models import Awaiting, Label, Outcome, Review, ServedAs, Stage
+
+READ = (Outcome.PENDING, Outcome.CONFLICT, Outcome.INCLUDED, Outcome.EXCLUDED)
+# Looking a choice up on its class takes longer than the comparison that it is for.
+INCLUDED, EXCLUDED = Outcome.INCLUDED.value, Outcome.EXCLUDED.value
+IRRELEVANT, READING, VERIFICATION = (
+    Label.IRRELEVANT.value,
+    Awaiting.READING.value,
+    ServedAs.VERIFICATION.value,
+)
 
 
 class Reading(NamedTuple):
-    position: int  # of the reader's first decision on the citation, which a change keeps
-    made_at: datetime
-    member: int | None
+    position: int  # the id of the reader's first decision on the citation, which a change keeps
     label: str
     served_as: str
-    strategy: str | None
-    seconds: float | None
-    is_settlement: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Trail:
+class Trail(NamedTuple):
     citation: int
     outcome: str
     awaiting: str
     second_reading: str
-    readings: list[Reading]  # those that stand, oldest first; never empty
-
-    @property
-    def first(self) -> Reading:
-        return self.readings[0]
+    first: Reading
+    later: list[Reading]
 
     @property
     def included(self) -> bool:
-        return self.outcome == Outcome.INCLUDED
+        return self.outcome == INCLUDED
+
+    @property
+    def excluded(self) -> bool:
+        return self.outcome == EXCLUDED
+
+    @property
+    def excluded_at_first(self) -> bool:
+        return self.first.label == IRRELEVANT
+
+    @property
+    def verifies(self) -> bool:
+        return self.first.served_as == VERIFICATION
 
     @property
     def exclusion_awaits_reader(self) -> bool:
-        return self.awaiting == Awaiting.READING and all(r.label == Label.IRRELEVANT for r in self.readings)
+        return self.awaiting == READING and self.excluded_at_first and not self.later
 
 
 def trails_of(review: Review) -> list[Trail]:
-    readings: dict[int, list[Reading]] = {}
-    for citation, reading in _standing_readings(review):
-        readings.setdefault(citation, []).append(reading)
-    read = [Outcome.PENDING, Outcome.CONFLICT, Outcome.INCLUDED, Outcome.EXCLUDED]
-    standings = review.standings.filter(stage=Stage.ABSTRACT, outcome__in=read)
+    standings = review.standings.filter(stage=Stage.ABSTRACT, outcome__in=READ)
     states = {
         row[0]: row for row in standings.values_list("citation", "outcome", "awaiting", "second_reading")
     }
-    return [Trail(*states[citation], made) for citation, made in readings.items() if citation in states]
+    trails: dict[int, Trail] = {}
+    for reading, citation in _standing_readings(review):
+        if citation in trails:
+            trails[citation].later.append(reading)
+        elif citation in states:
+            trails[citation] = Trail(*states[citation], reading, [])
+    return list(trails.values())
 
 
-def _standing_readings(review: Review) -> list[tuple[int, Reading]]:
+def _standing_readings(review: Review) -> list[tuple[Reading, int]]:
     rows = review.decisions.filter(stage=Stage.ABSTRACT).order_by("id")
-    columns = ["member", "label", "served_as", "ranking__strategy", "seconds", "is_settlement"]
-    latest: dict[int, tuple[int, Reading]] = {}
-    for pk, superseded, citation, *values in rows.values_list(
-        "id", "supersedes", "counts_for", "created_at", *columns
+    latest: dict[int, tuple[Reading, int]] = {}
+    for pk, superseded, citation, label, served_as in rows.values_list(
+        "id", "supersedes", "counts_for", "label", "served_as"
     ):
-        reading = Reading(pk, *values)
-        if superseded in latest:
-            _, earlier = latest.pop(superseded)
-            seconds = earlier.seconds or reading.seconds
-            reading = reading._replace(position=earlier.position, made_at=earlier.made_at, seconds=seconds)
-        latest[pk] = citation, reading
-    return sorted((entry for entry in latest.values() if entry[1].label), key=lambda entry: entry[1].position)
+        position = latest.pop(superseded)[0].position if superseded in latest else pk
+        latest[pk] = Reading(position, label, served_as), citation
+    return sorted(entry for entry in latest.values() if entry[0].label)
