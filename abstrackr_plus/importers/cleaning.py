@@ -27,6 +27,7 @@ _DASH = re.compile(r" ?[-–—][-–— ]*")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _DOI = re.compile(r"(?<!\d)10\.\d{4,9}/[^\s\"]*[^\s\".,;]")
 _PMID = re.compile(r"(?:PMID|PUBMED|MEDLINE)?[: ]*0*([1-9][0-9]{0,8})(?:[.,]0+)?", re.I)
+_EXPONENT = re.compile(r"([1-9])[.,]([0-9]{1,8})E\+?0?([1-8])", re.I)
 PUBMED_LINK = re.compile(
     r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/|europepmc\.org/(?:abstract|article)/med/"
     r"|db=pubmed\S{0,60}list_uids=)(?:\?term=)?([1-9][0-9]{0,8})(?![\w%+,-])",
@@ -121,6 +122,8 @@ def clean_doi(text: str) -> str:
 def clean_pmid(text: str) -> str:
     """The PubMed ID that the whole text is, or nothing: a wrong one would merge different studies."""
     text = clean_line(text)
+    if (power := _EXPONENT.fullmatch(text)) and len(power[2]) == int(power[3]):  # no digit was rounded away
+        return power[1] + power[2]
     found = _PMID.fullmatch(text) or PUBMED_LINK.search(text)
     return found[1] if found else ""
 

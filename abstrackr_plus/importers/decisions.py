@@ -24,7 +24,7 @@ _WORDS = {
 _ABSTRACKR = _WORDS | {"0": BORDERLINE, "o": "", "x": ""}
 _ASREVIEW = _WORDS | {"-1": ""}
 _ASREVIEW_COLUMNS = ("asreviewlabel", "included", "labelincluded", "finalincluded")
-_ABSTRACKR_OTHER = re.compile(r"labeled_at|.* notes \(", re.I)
+_ABSTRACKR_OTHER = re.compile(r"labeled[_ ]?at|.* notes \(", re.I)
 _RAYYAN = re.compile(r"RAYYAN-INCLUSION: *\{([^{}]*)\}(?: *\| *)?")
 _RAYYAN_VOTE = re.compile(r'"([^"]+)" *=> *"(\w+)"')
 _RAYYAN_REMARKS = re.compile(r"(?:RAYYAN-(?:LABELS|EXCLUSION-REASONS)|USER-NOTES):.*")

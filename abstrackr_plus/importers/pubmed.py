@@ -1,13 +1,14 @@
 """PubMed's E-utilities, used within NCBI's limits and without trusting a reply to be whole."""
 
-import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from time import monotonic, sleep
+from pathlib import Path
+from time import monotonic, sleep, time
 from typing import NamedTuple
 
 import httpx
+from filelock import FileLock
 
 from .errors import UnreadableFile
 from .readers.pubmed_xml import read_articles
@@ -33,25 +34,11 @@ class Batch(NamedTuple):
     missing: list[str]
 
 
-class _Pace:
-    """Spaces out the requests of all of this process's threads."""
-
-    def __init__(self) -> None:
-        self.lock = threading.Lock()
-        self.last = -LONGEST_WAIT
-
-    def wait(self, interval: float) -> None:
-        with self.lock:
-            sleep(max(0.0, self.last + interval - monotonic()))
-            self.last = monotonic()
-
-
-_PACE = _Pace()
-
-
 @dataclass(frozen=True)
 class PubMed:
     base_url: str
+    folder: Path
+    """Where all processes that share it take turns, because NCBI counts their requests together."""
     api_key: str = ""
     email: str = ""
     timeout: float = 30.0
@@ -76,12 +63,20 @@ class PubMed:
         for attempt in range(self.attempts):
             if attempt:
                 sleep(min(LONGEST_WAIT, max(failure.wait, 2.0 ** (attempt - 1))))
-            _PACE.wait(0.11 if self.api_key else 0.35)
+            self._wait_for_turn(0.11 if self.api_key else 0.35)
             try:
                 return self._post(f"{self.base_url.rstrip('/')}/{utility}.fcgi", form, root)
             except _PassingFailure as error:
                 failure = error
         raise PubMedUnavailable(f"PubMed could not be reached: {failure}. Try again later.")
+
+    def _wait_for_turn(self, interval: float) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        last = self.folder / "pubmed.last"
+        with FileLock(self.folder / "pubmed.lock"):
+            since = time() - last.stat().st_mtime if last.exists() else interval
+            sleep(interval - min(max(since, 0.0), interval))
+            last.touch()
 
     def _articles(self, pmids: list[str]) -> dict[str, Record]:
         reply = self.request("efetch", "PubmedArticleSet", id=",".join(pmids))
@@ -102,6 +97,8 @@ class PubMed:
         status = response.status_code
         if status != 200 and "API key invalid" in text:
             raise PubMedUnavailable("PubMed refused this site's API key. Ask your administrator to check it.")
+        if "ID list is empty" in text[:1000] and "<ERROR>" in text:  # it knows none of the IDs
+            return f"<{root}/>"
         if status in (400, 408, 429) or status >= 500:
             wait = response.headers.get("Retry-After", "")
             raise _PassingFailure(f"it answered with error {status}", float(wait) if wait.isdecimal() else 0)

@@ -16,6 +16,7 @@ from .workbooks import is_workbook, read_sheets, sheet_rows
 
 SEPARATORS = {",": "CSV", "\t": "TSV", ";": "CSV", "|": "CSV"}
 _SAMPLE_ROWS = 60
+_FENCE = "```"  # around a table that was pasted from a chat
 _LONGEST_HEADER = 120
 _VALUE = re.compile(r"\s*(?:\d+|10\.\d+/\S+)\s*")
 
@@ -151,6 +152,7 @@ def _body(rows: Iterable[Row | Skipped], header: Row) -> Iterator[Row | Skipped]
         cells = list(map(str.strip, row.cells))
         if any(cells[width:]):
             yield Skipped(row.line, f"It has {len(cells)} cells, and the header has {width}.")
-        elif any(cells) and cells != names:  # joined files repeat the header
+        # Joined files repeat the header.
+        elif any(cells) and cells != names and not cells[0].startswith(_FENCE):
             cells = [c[1:] if c[:1] == "'" and FORMULA_START.match(c, 1) else c for c in cells[:width]]
             yield Row(row.line, cells + [""] * (width - len(cells)))

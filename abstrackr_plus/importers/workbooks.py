@@ -16,6 +16,8 @@ from .limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS
 from .text import Upload
 
 _CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d*)["']""")
+_SHARED_TEXT = re.compile(rb"<(?:\w{1,20}:)?si[\s>/]")
+_SHARED_USE = re.compile(rb"""t\s{0,9}=\s{0,9}["']s["'](?:[^<>]{0,99}>\s{0,99}<(?:\w{1,9}:)?v>(\d{1,9})<)?""")
 _DAMAGED = "This workbook is damaged or protected by a password. Save it again, or as CSV."
 _TOO_LARGE = "This workbook is too large when unpacked. Save it as CSV, which may be much larger."
 
@@ -67,18 +69,45 @@ def _check_size(file: IO[bytes]) -> None:
             raise UnreadableFile(_TOO_LARGE)
         if sum(_cells_spanned(archive, part) for part in archive.infolist()) > MAX_WORKBOOK_CELLS:
             raise UnreadableFile(_TOO_LARGE)
+        if _repeated_text(archive) > MAX_WORKBOOK_BYTES:
+            raise UnreadableFile(_TOO_LARGE)
+
+
+def _repeated_text(archive: zipfile.ZipFile) -> int:
+    """A text is stored once however many cells show it, and calamine makes a copy for each."""
+    sizes = [0]
+    for part in archive.infolist():
+        if part.filename.lower().endswith("sharedstrings.xml"):
+            for block in _blocks(archive, part):
+                rest, *texts = _SHARED_TEXT.split(block)
+                sizes[-1] += len(rest)
+                sizes += map(len, texts)
+    total, longest = 0, max(sizes)
+    for part in archive.infolist():
+        for block in _blocks(archive, part):
+            # A use that is written in an unusual way counts as one of the longest text.
+            uses = [int(number or len(sizes)) + 1 for number in _SHARED_USE.findall(block)]
+            total += sum(sizes[at] if at < len(sizes) else longest for at in uses)
+    return total
+
+
+def _blocks(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
+    """Each ends at the end of a tag, if there is one in it."""
+    held = b""
+    with archive.open(part) as content:
+        for fresh in iter(partial(content.read, 1024**2), b""):
+            end = fresh.rfind(b">") + 1 or len(fresh)
+            yield held + fresh[:end]
+            held = fresh[end:]
 
 
 def _cells_spanned(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> int:
     """calamine holds a sheet as a full rectangle, so one far cell in a tiny file could take all memory."""
     rows = columns = 0
-    tail = b""
-    with archive.open(part) as content:
-        for block in iter(partial(content.read, 1024**2), b""):
-            cells = _CELL.findall(tail + block)
-            rows = max([rows, *(int(row[:12] or 0) for row in {row for _, row in cells})])
-            columns = max([columns, *(_column_number(letters) for letters in {c for c, _ in cells})])
-            tail = block[-100:]
+    for block in _blocks(archive, part):
+        cells = _CELL.findall(block)
+        rows = max([rows, *(int(row[:12] or 0) for row in {row for _, row in cells})])
+        columns = max([columns, *(_column_number(letters) for letters in {c for c, _ in cells})])
     return rows * columns
 
 

@@ -17,6 +17,7 @@ REFUSALS = {
     "404": (404, "Not found"),
     "502": (502, "<html>Bad gateway</html>"),
     "error in 200": (200, ERROR),
+    "no known ID": (400, "<eFetchResult><ERROR>ID list is empty!</ERROR></eFetchResult>"),
     "bad key": (400, '{"error":"API key invalid"}'),
     "empty set": (200, "<PubmedArticleSet></PubmedArticleSet>"),
 }

@@ -104,6 +104,8 @@ def test_preview_shows_a_table_and_nothing_else():
         ("Lee, A., Chen, B.", ["Lee, A.", "Chen, B."]),
         ("Lee,null;Chen,Bo", ["Lee", "Chen, Bo"]),
         ("['Lee, A', 'Chen, B']", ["Lee, A", "Chen, B"]),
+        ("Lee NA; Chen, NA", ["Lee, NA", "Chen, NA"]),
+        ("A Lee, BO Chen", ["A Lee", "BO Chen"]),
         ("van Dijk, Bo", ["van Dijk, Bo"]),
         ("Society for Sleep and Coffee UK", ["Society for Sleep and Coffee UK"]),
     ],
@@ -130,6 +132,21 @@ def test_a_workbook_that_unpacks_to_a_huge_size_is_refused(monkeypatch):
         archive.writestr("xl/padding.xml", " " * 1_000_000)
     with pytest.raises(UnreadableFile, match="too large"):
         read(file.getvalue())
+
+
+def test_a_small_workbook_that_shows_one_long_text_in_many_cells_is_refused(monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_WORKBOOK_BYTES", 1_000_000)
+    assert len(read(workbook(Results=[["title"], ["x" * 30_000], *[["Short"]] * 100]))) == 101
+    with pytest.raises(UnreadableFile, match="too large"):
+        read(workbook(Results=[["title"], *[["x" * 30_000]] * 100]))
+
+
+def test_a_row_of_totals_and_a_code_fence_are_no_citations():
+    assert titles("```csv\ntitle,year\nOne,2020\nTotal,2020\n```\n") == ["One", 4]
+
+
+def test_a_pmid_in_exponent_form_counts_only_with_all_its_digits():
+    assert [r.pmid for r in read("title,pmid\nOne,3.1000001E+07\nTwo,3.1E+07\n")] == ["31000001", ""]
 
 
 def test_named_columns_of_any_table():

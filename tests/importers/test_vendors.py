@@ -53,8 +53,8 @@ DO 10.1000/x
 "DOI","10.1000/x"
 
 """,
-    "BibTeX": "@ARTICLE{1,\nauthor={Lee, A and Chen, BO},\ntitle={Coffee at night}, journal={Invented Medicine},\n"
-    "year={2019}, abstract={It helped.}, pmid={123}, doi={10.1000/x},}",
+    "BibTeX": "@ARTICLE{1,\nauthor={Lee, A and Chen, BO},\ntitle={Coffee at night},\n"
+    "journal={Invented Medicine}, year={2019}, abstract={It helped.}, pmid={123}, doi={10.1000/x},}",
 }
 ROW = 'Coffee at night,It helped.,"{}",Invented Medicine,2019-03-01,10.1000/x,"{}"\n'
 TABLES = [

@@ -117,6 +117,8 @@ def read(
     for row in table.rows:
         if isinstance(row, Skipped):
             yield row
+        elif row.cells[0].lower() == "total" and not any(map(str.isalpha, "".join(row.cells[1:]))):
+            yield Skipped(row.line, "It is a row of totals.")
         elif not row.cells[0].lower().startswith(_ABSTRACKR_DIVIDER):
             if by_tag:
                 tags = {name.upper(): [cell] for name, cell in zip(table.columns, row.cells, strict=True)}

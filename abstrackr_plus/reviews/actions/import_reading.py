@@ -31,7 +31,7 @@ Item = Record | Skipped
 
 
 def pubmed() -> PubMed:
-    return PubMed(settings.PUBMED_URL, api_key=settings.PUBMED_API_KEY, email=settings.PUBMED_EMAIL)
+    return PubMed(settings.PUBMED_URL, settings.CACHE_DIR, settings.PUBMED_API_KEY, settings.PUBMED_EMAIL)
 
 
 def read_file(source: Import) -> None:
