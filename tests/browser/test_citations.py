@@ -3,7 +3,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 SEARCH = """id,title,abstract,authors,journal,year
-a,Aspirin for migraine in children,BACKGROUND: Headache is common. RESULTS: It helped.,"Lee, Ann; Chen, Bo",Headache,2020
+a,Aspirin for migraine,AIM: To try it. RESULTS: It helped.,"Lee, Ann; Chen, Bo",Headache,2020
 b,Aspirin in rats,,"Diaz, Cy",Lab Animals,1999
 c,<b>Triptans</b> <img src=x> for adults,A trial.,,,2011
 """

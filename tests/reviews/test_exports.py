@@ -127,7 +127,7 @@ def test_a_duplicate_has_a_row_and_its_decisions_count_for_the_citation_that_sta
     merge_citations(lead, *lead.review.citations.filter(pk__in=[keep, duplicate]).order_by("pk"))
     kept, merged = table(lead)
     assert kept[f"decision: {lead}"] == "relevant; irrelevant"
-    assert (merged["outcome"], merged["duplicate_of"]) == ("duplicate", str(keep))
+    assert (merged["outcome"], merged["duplicate_of"]) == ("duplicate", kept["number"])
     assert len(table(lead, duplicates="false")) == len(table(lead, duplicates="0")) == 1
     assert read(exported(lead), decisions=True)[0].decisions == {str(lead): "borderline"}
 
@@ -143,7 +143,7 @@ def test_the_number_of_queries_does_not_grow_with_the_decisions(django_assert_ma
     lead = make_review(30)
     for citation in citation_ids(lead):
         say(lead, citation, "relevant")
-    with django_assert_max_num_queries(12):
+    with django_assert_max_num_queries(13):
         assert len(table(lead)) == 30
 
 

@@ -34,7 +34,7 @@ def _parameter(name: str, field: forms.Field) -> OpenApiParameter:
 FILTERS = [_parameter(name, field) for name, field in SelectionForm.base_fields.items()]
 
 
-class EntrySerializer(CitationSerializer):
+class ListedCitationSerializer(CitationSerializer):
     outcome = serializers.ChoiceField(Outcome.choices, help_text="“unscreened” where blinding hides it.")
     duplicate_of = serializers.IntegerField(source="duplicate_of_id", allow_null=True)
     full_text_outcome = serializers.CharField(help_text="Empty unless its full text is sought.")
@@ -61,11 +61,11 @@ class FoundBySerializer(serializers.ModelSerializer[Citation]):
         fields = ["citation", "source_id", "imported_by", "name", "database", "search_date"]
 
 
-class EntryWithSourcesSerializer(EntrySerializer):
+class CitationWithSourcesSerializer(ListedCitationSerializer):
     sources = FoundBySerializer(many=True)
 
-    class Meta(EntrySerializer.Meta):
-        fields = [*EntrySerializer.Meta.fields, "sources"]
+    class Meta(ListedCitationSerializer.Meta):
+        fields = [*ListedCitationSerializer.Meta.fields, "sources"]
 
 
 class RetagSerializer(serializers.Serializer[Any]):
@@ -84,23 +84,23 @@ def _flat(found: Entry) -> dict[str, Any]:
 
 
 class Citations(ReviewAPI):
-    serializer_class = EntrySerializer
+    serializer_class = ListedCitationSerializer
 
-    @extend_schema(parameters=FILTERS, responses=EntrySerializer(many=True))
+    @extend_schema(parameters=FILTERS, responses=ListedCitationSerializer(many=True))
     def get(self, request: Request, review_id: int) -> Response:
         """Search and filter the citations. Duplicates are left out unless asked for."""
         selected = select(self.member, selection_from(request.query_params))
         outcomes = self.paginate_queryset(selected.values_list("citation", "shown_outcome")) or []
         shown = [_flat(found) for found in entries(self.member, outcomes)]
-        return self.get_paginated_response(EntrySerializer(shown, many=True).data)
+        return self.get_paginated_response(ListedCitationSerializer(shown, many=True).data)
 
 
 class OneCitation(ReviewAPI):
-    @extend_schema(responses=EntryWithSourcesSerializer)
+    @extend_schema(responses=CitationWithSourcesSerializer)
     def get(self, request: Request, review_id: int, citation_id: int) -> Response:
         found = entry(self.member, citation_id)
         sources = found_by(self.member, found.citation)
-        return Response(EntryWithSourcesSerializer({**_flat(found), "sources": sources}).data)
+        return Response(CitationWithSourcesSerializer({**_flat(found), "sources": sources}).data)
 
 
 class Retag(ReviewAPI):

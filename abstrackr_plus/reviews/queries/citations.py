@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection
 from django.db.models import F, Q, QuerySet
@@ -11,10 +11,9 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Lower, Substr
 from django.http import Http404
 
-from ..models import Citation, Decision, Import, Member, Note, Outcome, Stage, Standing, Tag
+from ..models import Citation, Decision, Import, Member, Note, Outcome, Stage, Standing
 from ..search.index import matching_ids
 from .blinding import (
-    decided_by,
     is_blind,
     visible_decisions,
     visible_notes,
@@ -22,8 +21,6 @@ from .blinding import (
     visible_tags,
 )
 from .full_texts import visible_reports
-
-Said = TypeVar("Said", Decision, Note, Tag)
 
 ORDERS: dict[str, Any] = {
     "imported": F("citation").asc(),
@@ -108,13 +105,15 @@ def _by_remarks(member: Member, selection: Selection) -> Q:
     condition = Q()
     if selection.reviewer or selection.decision:
         wanted = {"member": selection.reviewer, "label": selection.decision}
-        decisions = decisions_seen(member).filter(
-            stage=Stage.ABSTRACT, **{name: value for name, value in wanted.items() if value}
+        decisions = (
+            visible_decisions(member)
+            .current()
+            .filter(stage=Stage.ABSTRACT, **{name: value for name, value in wanted.items() if value})
         )
         condition &= Q(citation__in=decisions.values("counts_for"))
     if selection.tag:
         name = " ".join(selection.tag.lower().split())
-        condition &= Q(citation__in=tags_seen(member).filter(name=name).values("counts_for"))
+        condition &= Q(citation__in=visible_tags(member).filter(name=name).values("counts_for"))
     if selection.full_text_outcome:
         reports = visible_reports(member).filter(shown_outcome__in=selection.full_text_outcome)
         condition &= Q(citation__in=reports.values("citation"))
@@ -134,33 +133,8 @@ def sources(member: Member) -> QuerySet[Import]:
     return imports.exclude(known_relevant=True) if is_blind(member) else imports
 
 
-def decisions_seen(member: Member) -> QuerySet[Decision]:
-    return _without_hints(member, visible_decisions(member).current())
-
-
-def notes_seen(member: Member) -> QuerySet[Note]:
-    return _without_hints(member, visible_notes(member))
-
-
-def tags_seen(member: Member) -> QuerySet[Tag]:
-    return _without_hints(member, visible_tags(member))
-
-
-def _without_hints(member: Member, said: QuerySet[Said]) -> QuerySet[Said]:
-    """Anything said of a full text shows that its abstract was included."""
-    if not is_blind(member):
-        return said
-    sought = Q(counts_for__in=visible_reports(member).values("citation"))
-    return said.filter(
-        Q(stage=Stage.ABSTRACT)
-        | Q(member=member)
-        | sought
-        | Q(decided_by(member, "counts_for", Stage.ABSTRACT))
-    )
-
-
 def tag_names(member: Member) -> list[str]:
-    return list(tags_seen(member).order_by("name").values_list("name", flat=True).distinct())
+    return list(visible_tags(member).order_by("name").values_list("name", flat=True).distinct())
 
 
 def entries(member: Member, outcomes: Sequence[tuple[int, str]]) -> list[Entry]:
@@ -172,13 +146,16 @@ def entries(member: Member, outcomes: Sequence[tuple[int, str]]) -> list[Entry]:
         found[pk].full_text_outcome = outcome
         found[pk].exclusion_reason = reason if reason and outcome == Outcome.EXCLUDED else ""
     decisions = (
-        decisions_seen(member).filter(counts_for__in=found).select_related("member__user", "exclusion_reason")
+        visible_decisions(member)
+        .current()
+        .filter(counts_for__in=found)
+        .select_related("member__user", "exclusion_reason")
     )
     for decision in decisions.order_by("id"):
         found[decision.counts_for_id].decisions.append(decision)
-    for note in notes_seen(member).filter(counts_for__in=found).select_related("member__user"):
+    for note in visible_notes(member).filter(counts_for__in=found).select_related("member__user"):
         found[note.counts_for_id].notes.append(note)
-    tags = tags_seen(member).filter(counts_for__in=found).order_by("name")
+    tags = visible_tags(member).filter(counts_for__in=found).order_by("name")
     for pk, name in tags.values_list("counts_for", "name").distinct():
         found[pk].tags.append(name)
     return list(found.values())

@@ -17,7 +17,9 @@ from abstrackr_plus.importers.writers.tables import record_cells, write_csv
 from abstrackr_plus.importers.writers.workbook import write_xlsx
 
 from ..models import Citation, Member, Outcome, Stage
-from .citations import Selection, decisions_seen, listed, notes_seen, select, sources, tags_seen
+from ..snapshots import snapshot
+from .blinding import visible_decisions, visible_notes, visible_tags
+from .citations import Selection, listed, select, sources
 from .full_texts import visible_reports
 
 FORMATS = {extension: WRITERS[extension].name for extension in ("csv", "xlsx", "ris", "bib", "xml")}
@@ -29,7 +31,7 @@ _SETTLEMENTS = {Stage.ABSTRACT: "settlement", Stage.FULL_TEXT: "full_text_settle
 
 
 class _Row(NamedTuple):
-    citation_id: int
+    number: int
     record: Record
     about: dict[str, object]
     screening: dict[str, str]
@@ -63,25 +65,32 @@ def export(member: Member, selection: Selection, extension: str) -> Iterator[byt
     """Whatever can be refused is refused here, before the first byte is asked for."""
     if extension not in FORMATS:
         raise Http404(f"Exports end in one of: {', '.join(FORMATS)}.")
-    outcomes = list(select(member, selection).values_list("citation", "shown_outcome"))
-    screening = _screening(member)
-    rows = _rows(member, outcomes, screening)
+    selected = select(member, selection)
+    with snapshot():
+        outcomes = list(selected.values_list("citation", "shown_outcome"))
+        screening = _screening(member)
+        in_review = member.review.standings.filter(stage=Stage.ABSTRACT).values_list("citation", flat=True)
+        # Places and not ids, which differ when the review is moved to another site.
+        numbers = {pk: number for number, pk in enumerate(sorted(in_review), start=1)}
+    rows = _rows(member, outcomes, screening, numbers)
     if extension not in _TABLE_WRITERS:
         return WRITERS[extension].write(map(_noted, rows))
     columns = screening.columns()
     about = ["design", "imported_from", "duplicate_of"]
     cells = (
-        [row.citation_id, *record_cells(row.record), *row.about.values(), *map(row.screening.get, columns)]
+        [row.number, *record_cells(row.record), *row.about.values(), *map(row.screening.get, columns)]
         for row in rows
     )
-    return _TABLE_WRITERS[extension](["citation_id", *FIELDS, *about, *columns], cells)
+    return _TABLE_WRITERS[extension](["number", *FIELDS, *about, *columns], cells)
 
 
 def file_name(member: Member, extension: str) -> str:
     return f"{slugify(member.review.title)[:60] or 'citations'}-{timezone.localdate()}.{extension}"
 
 
-def _rows(member: Member, outcomes: list[tuple[int, str]], screening: _Screening) -> Iterator[_Row]:
+def _rows(
+    member: Member, outcomes: list[tuple[int, str]], screening: _Screening, numbers: dict[int, int]
+) -> Iterator[_Row]:
     names = {source.pk: source.database or source.name for source in sources(member)}
     found_again = defaultdict(list)
     merged = Citation.objects.filter(duplicate_of__isnull=False, imported_by__in=list(names)).order_by("pk")
@@ -96,8 +105,10 @@ def _rows(member: Member, outcomes: list[tuple[int, str]], screening: _Screening
         # An import that is undone meanwhile takes its citations with it.
         for pk, design, source, root, *values in (found[pk] for pk in batch if pk in found):
             origins = dict.fromkeys(names[at] for at in (source, *found_again.get(pk, ())) if at in names)
-            about = {"design": design, "imported_from": "; ".join(origins), "duplicate_of": root}
-            yield _Row(pk, Record(*values), about, {"outcome": batch[pk], **screening.cells.get(pk, {})})
+            about = {"design": design, "imported_from": "; ".join(origins), "duplicate_of": numbers.get(root)}
+            yield _Row(
+                numbers[pk], Record(*values), about, {"outcome": batch[pk], **screening.cells.get(pk, {})}
+            )
 
 
 def _noted(row: _Row) -> Record:
@@ -116,9 +127,9 @@ def _screening(member: Member) -> _Screening:
     _add_decisions(
         screening, member, names, [names.of(one.pk) for one in team if one.screens and not one.left_at]
     )
-    for pk, author, text in notes_seen(member).values_list("counts_for", "member", "text"):
+    for pk, author, text in visible_notes(member).values_list("counts_for", "member", "text"):
         screening.add(pk, "reviewer_notes", f"{names.of(author)}: {text}", between="\n")
-    for pk, name in tags_seen(member).order_by("name").values_list("counts_for", "name").distinct():
+    for pk, name in visible_tags(member).order_by("name").values_list("counts_for", "name").distinct():
         screening.add(pk, "tags", name, between=", ")
     reports = visible_reports(member).values_list("citation", "shown_outcome", "exclusion_reason__text")
     for pk, outcome, reason in reports:
@@ -132,7 +143,7 @@ def _add_decisions(screening: _Screening, member: Member, names: "_Names", scree
     """A reader's column holds their own reading, or else the settlement that they made."""
     readers = {stage: dict.fromkeys(screeners) for stage in Stage}
     fields = ["counts_for", "stage", "member", "screener", "label", "is_settlement", "rationale"]
-    decisions = decisions_seen(member).order_by("is_settlement", "id").values_list(*fields)
+    decisions = visible_decisions(member).current().order_by("is_settlement", "id").values_list(*fields)
     for pk, stage, reader, screener, label, settles, rationale in decisions:
         name = names.of(reader or screener)
         column = _COLUMN_PREFIXES[stage] + name
