@@ -100,9 +100,8 @@ if not env.str("DATABASE_URL", ""):
     DATABASES["default"]["NAME"] = str(DATA_DIR / "abstrackr.sqlite3")
 DATABASES["default"].update(CONN_MAX_AGE=None, CONN_HEALTH_CHECKS=True)
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
+    DATABASES["default"]["ENGINE"] = "abstrackr_plus.operations.sqlite"
     DATABASES["default"]["OPTIONS"] = {
-        # A deferred transaction that goes on to write fails at once instead of waiting its turn.
-        "transaction_mode": "IMMEDIATE",
         "timeout": 30,
         # FULL, so that an acknowledged decision outlives a power cut.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000;"

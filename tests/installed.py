@@ -11,7 +11,7 @@ import venv
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.live import CHECKOUT, Person, Site, wait_until
+from tests.live import CHECKOUT, OFFLINE, Person, Site, wait_until
 from tests.operations.screening import Screening
 
 
@@ -49,10 +49,9 @@ def screen(site):
 def main(source):
     for name in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
-    offline = {"ABSTRACKR_EMBEDDING_MODEL": "off", "ABSTRACKR_PUBMED_URL": "http://127.0.0.1:9"}
     with TemporaryDirectory() as scratch:
         program = install(source, Path(scratch))
-        with Site(Path(scratch, "site"), [program], DATABASE_URL="", REDIS_URL="", **offline) as site:
+        with Site(Path(scratch, "site"), [program], DATABASE_URL="", REDIS_URL="", **OFFLINE) as site:
             screen(site.start())
     print(f"Installed from {source}: it imports, ranks and screens a review.")
 

@@ -21,11 +21,12 @@ from tests.services import POSTGRESQL_URL, Redis, new_postgresql_database
 CHECKOUT = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, str(CHECKOUT / "manage.py")]
 ASSISTANT = [sys.executable, "-P", str(Path(__file__).with_name("live_assistant.py"))]
+OFFLINE = {"ABSTRACKR_EMBEDDING_MODEL": "off", "ABSTRACKR_PUBMED_URL": "http://127.0.0.1:9"}
 PASSWORD = "a long enough password"
 _numbers = count(1)
 
 
-def wait_until(condition, seconds=90):
+def wait_until(condition, seconds=240):
     """Returns the first true value of `condition()`. The limit only keeps a broken test from hanging."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -29,6 +29,7 @@ def work(queue: str) -> None:
     if queue == "embeddings":
         os.nice(19)
     if queue == "main":
+        _write_without_flushing()
         sweep_now()
     Guard(multiprocessing.Event(), multiprocessing.Event(), uuid4())
 
@@ -44,6 +45,13 @@ def _load_runners(queue: str) -> None:
             except ImportError:
                 logger.exception("%s cannot run", kind.__name__)
     gc.freeze()
+
+
+def _write_without_flushing() -> None:
+    """A ranking that a power cut takes is made again, so no decision need wait while it goes to disk."""
+    if connection.vendor == "sqlite":
+        connection.close()
+        connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA synchronous=NORMAL"
 
 
 class Guard(Sentinel):

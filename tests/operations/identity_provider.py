@@ -12,6 +12,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import jwt
 
 CLIENT = "abstrackr"
+KEY = jwt.Key.load("k" * 32, "HS256")
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -38,7 +39,7 @@ class Handler(BaseHTTPRequestHandler):
         claims = {"iss": provider.url, "aud": CLIENT, "iat": now, "exp": now + 600, **provider.claims}
         if "nonce" in provider.asked:
             claims["nonce"] = provider.asked["nonce"]
-        return self.reply({"access_token": "access", "id_token": jwt.encode(claims, "k" * 32)})
+        return self.reply({"access_token": "access", "id_token": jwt.encode(claims, KEY)})
 
     def reply(self, body, status=200, **headers):
         self.send_response(status)

@@ -116,11 +116,22 @@ def test_single_sign_on_admits_a_newcomer_by_invitation_alone(site, visitor, pro
     assert client.get("/api/me/").json().items() >= claims.items()
 
 
-@pytest.mark.parametrize(("account", "claims"), [({}, {"email_verified": False}), ({"is_active": False}, {})])
-def test_single_sign_on_needs_a_verified_address_and_an_active_account(
-    site, visitor, provider, account, claims
-):
-    person = site.person(**account)
-    answer = sign_in_at_provider(client := visitor(), provider, email=person.email, **claims)
-    assert answer.status_code < 500
+def test_single_sign_on_needs_a_verified_address(site, visitor, provider):
+    answer = sign_in_at_provider(
+        client := visitor(), provider, email=site.person().email, email_verified=False
+    )
+    assert "Example University did not vouch" in answer.text
+    assert client.get("/api/me/").status_code == 401
+
+
+def test_single_sign_on_does_not_open_a_deactivated_account(site, visitor, provider):
+    person = site.person()
+    site.run(f"""
+        from abstrackr_plus.accounts.models import User
+        User.objects.filter(pk={person.id}).update(is_active=False)
+    """)
+    assert (
+        sign_in_at_provider(client := visitor(), provider, email=person.email).url.path
+        == "/accounts/inactive/"
+    )
     assert client.get("/api/me/").status_code == 401
