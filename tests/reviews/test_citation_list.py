@@ -93,6 +93,13 @@ def test_a_search_that_is_not_ready_says_so_and_a_worker_finishes_it(monkeypatch
     assert found(lead, q="children") == [1, 3]
 
 
+def test_a_search_that_takes_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr(index, "LONGEST_SEARCH_SECONDS", -1)
+    monkeypatch.setattr(index, "STEPS_BETWEEN_CHECKS", 1)
+    with pytest.raises(Refusal, match="too broad"):
+        index.matching_ids(make_review(CITATIONS).review, "a*")
+
+
 def test_filtering_and_ordering():
     lead = make_review(CITATIONS)
     ann = join(lead)
@@ -182,8 +189,9 @@ def everything_shown(client, member, others):
     review, shown = member.review_id, {}
     filters = [
         "",
-        *(f"outcome={name}" for name in ("included", "excluded", "pending", "conflict", "unscreened")),
-        *(f"full_text_outcome={name}" for name in ("included", "unscreened")),
+        "outcome=included,excluded,pending,conflict",
+        "outcome=unscreened",
+        "full_text_outcome=included,unscreened",
         *(f"reviewer={other.pk}" for other in others),
         "decision=relevant&order=newest",
         "tag=secret",

@@ -122,11 +122,8 @@ def _noted(row: _Row) -> Record:
 
 def _screening(member: Member) -> _Screening:
     screening = _Screening()
-    team = list(member.review.members.select_related("user"))
-    names = _Names(team)
-    _add_decisions(
-        screening, member, names, [names.of(one.pk) for one in team if one.screens and not one.left_at]
-    )
+    names = _Names(member.review.members.select_related("user"))
+    _add_decisions(screening, member, names)
     for pk, author, text in visible_notes(member).values_list("counts_for", "member", "text"):
         screening.add(pk, "reviewer_notes", f"{names.of(author)}: {text}", between="\n")
     for pk, name in visible_tags(member).order_by("name").values_list("counts_for", "name").distinct():
@@ -139,40 +136,38 @@ def _screening(member: Member) -> _Screening:
     return screening
 
 
-def _add_decisions(screening: _Screening, member: Member, names: "_Names", screeners: list[str]) -> None:
+def _add_decisions(screening: _Screening, member: Member, names: "_Names") -> None:
     """A reader's column holds their own reading, or else the settlement that they made."""
-    readers = {stage: dict.fromkeys(screeners) for stage in Stage}
+    readers: dict[str, set[str]] = {stage: set() for stage in Stage}
     fields = ["counts_for", "stage", "member", "screener", "label", "is_settlement", "rationale"]
     decisions = visible_decisions(member).current().order_by("is_settlement", "id").values_list(*fields)
     for pk, stage, reader, screener, label, settles, rationale in decisions:
         name = names.of(reader or screener)
         column = _COLUMN_PREFIXES[stage] + name
-        readers[stage][name] = None
+        readers[stage].add(column)
         said = screening.cells[pk].get(column, "").split("; ")
         if settles:
             screening.add(pk, _SETTLEMENTS[stage], f"{label}, by {name}" + (rationale and f": {rationale}"))
         if said == [""] or not (settles or label in said):  # after a merge, one reader can have said both
             screening.add(pk, column, label)
-    screening.reader_columns = {
-        stage: [_COLUMN_PREFIXES[stage] + name for name in readers[stage]] for stage in Stage
-    }
+    screening.reader_columns = {stage: sorted(columns) for stage, columns in readers.items()}
 
 
 class _Names:
     """A different name for each member and each imported screener, even if two are called the same."""
 
     def __init__(self, team: Iterable[Member]) -> None:
+        self.team: dict[int | str, Member] = {member.pk: member for member in team}
         self.given: dict[int | str, str] = {}
-        for member in team:
-            self._give(member.pk, str(member))
+        self.taken: set[str] = set()
 
     def of(self, reader: int | str) -> str:
-        return self.given.get(reader) or self._give(reader, str(reader))
-
-    def _give(self, reader: int | str, name: str) -> str:
-        name = unique = " ".join(name.split())
-        number = 1
-        while unique in self.given.values():
-            unique = f"{name} ({(number := number + 1)})"
-        self.given[reader] = unique
-        return unique
+        if reader not in self.given:
+            name = unique = " ".join(str(self.team.get(reader, reader)).split())
+            number = 1
+            while unique in self.taken:
+                number += 1
+                unique = f"{name} ({number})"
+            self.given[reader] = unique
+            self.taken.add(unique)
+        return self.given[reader]

@@ -17,7 +17,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 from filelock import FileLock, Timeout
 
-from abstrackr_plus.refusals import Unavailable
+from abstrackr_plus.refusals import Refusal, Unavailable
 
 from .. import background
 from ..models import Citation, Review
@@ -26,6 +26,8 @@ from .syntax import to_fts
 
 BATCH = 2_000
 PATIENCE_SECONDS = 8.0
+LONGEST_SEARCH_SECONDS = 20.0
+STEPS_BETWEEN_CHECKS = 1_000
 
 # FTS5 cannot forget a text that it does not store, so a changed citation gets a new entry instead.
 _SCHEMA = """
@@ -58,8 +60,21 @@ def matching_ids(review: Review, query: str) -> list[int]:
                 raise Unavailable(
                     "This review’s citations are being prepared for searching. Try again shortly."
                 )
-        found = "SELECT citation FROM words CROSS JOIN entries ON entry = words.rowid WHERE words MATCH ?"
+        return _look_up(index, expression)
+
+
+def _look_up(index: sqlite3.Connection, expression: str) -> list[int]:
+    deadline = monotonic() + LONGEST_SEARCH_SECONDS
+    index.set_progress_handler(lambda: monotonic() > deadline, STEPS_BETWEEN_CHECKS)
+    found = "SELECT citation FROM words CROSS JOIN entries ON entry = words.rowid WHERE words MATCH ?"
+    try:
         return [citation for (citation,) in index.execute(found, [expression])]
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname not in ("SQLITE_INTERRUPT", "SQLITE_ERROR"):
+            raise
+        raise Refusal(
+            "This search is too broad or too long. Use fewer words, and longer ones before a *."
+        ) from error
 
 
 def prepare_search(review: Review) -> None:
@@ -87,7 +102,9 @@ def _opened(review_id: int) -> Iterator[sqlite3.Connection]:
     path = index_path(review_id)
     path.parent.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(path, timeout=30)) as index:
-        index.executescript(_SCHEMA)
+        # SQLite does not wait its turn to change the journal mode.
+        with FileLock(path.with_suffix(".opening")):
+            index.executescript(_SCHEMA)
         yield index
 
 
