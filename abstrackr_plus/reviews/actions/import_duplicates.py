@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from django.db.models import Q
 
 from abstrackr_plus.importers.duplicates import Match, find_duplicates
 
@@ -114,7 +115,9 @@ def _lend_fields(source: Import, citation_ids: Iterable[int]) -> None:
 
 
 def _forget_earlier_attempt(source: Import) -> None:
-    for batch in batches(source.citations.filter(duplicate_of__isnull=False).values_list("pk", flat=True)):
+    # Undoing another import since may have left a citation with only one of the two marks.
+    marked = source.citations.filter(Q(duplicate_of__isnull=False) | Q(merge__isnull=False))
+    for batch in batches(marked.values_list("pk", flat=True)):
         with unseen_step(source, MERGING):
             Merge.objects.filter(citation__in=batch).delete()
             Citation.objects.filter(pk__in=batch).update(duplicate_of=None)

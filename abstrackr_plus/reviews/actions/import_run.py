@@ -13,6 +13,7 @@ from .. import background
 from ..bulk import batches, insert_rows, update_rows
 from ..models import Citation, Decision, Import, ServedAs
 from ..models.imports import PendingDecision
+from ..models.merges import Merge
 from ..queries.likely_copies import remember_keys
 from .borrowing import BORROWERS_AT_ONCE, refresh_fields
 from .changes import changing, log, renew_corpus, request_ranking
@@ -91,7 +92,7 @@ def _admit(source: Import) -> None:
 
 def _follow_recent_merges(source: Import) -> None:
     """Somebody may have merged or freed an earlier citation while its new duplicate was being written."""
-    astray = source.review.merges.filter(citation__imported_by=source).annotate(
+    astray = Merge.objects.filter(citation__imported_by=source).annotate(
         root=Coalesce("into__duplicate_of", "into")
     )
     while rows := list(astray.exclude(citation__duplicate_of=F("root")).values_list("root", "citation")):

@@ -21,8 +21,6 @@ from .changes import changing, log, renew_corpus
 from .imports import start_next_in_line
 from .outcomes import follow_merges
 
-DELETED_AT_ONCE = 400
-
 
 def undo_import(member: Member, source: Import) -> None:
     """Undo a finished import, cancel one that is under way, or remove one that failed."""
@@ -60,14 +58,14 @@ def delete_citations(source: Import) -> None:
             background.report_progress(source, 0)
             if refresh_fields(batch):
                 renew_corpus(source.review)
-    for batch in batches(source.citations.order_by("-pk").values_list("pk", flat=True), DELETED_AT_ONCE):
+    for batch in batches(source.citations.order_by("-pk").values_list("pk", flat=True)):
         with giving_way(), transaction.atomic():
             background.report_progress(source, 0)
-            Citation.objects.filter(pk__in=batch).only("pk").delete()
+            _delete_unloaded(source.citations.filter(pk__range=(batch[-1], batch[0])))
 
 
 def _refuse_if_in_use(source: Import) -> None:
-    if source.review.imports.in_line().exists():
+    if source.review.imports.in_line().exclude(pk=source.pk).exists():
         raise Clash("Wait until the imports that are under way have finished.")
     decided = source.review.decisions.filter(citation__imported_by=source).exclude(
         served_as=ServedAs.IMPORTED
@@ -88,13 +86,19 @@ def _withdraw(source: Import) -> None:
     elsewhere = imported.exclude(counts_for__imported_by=source).values_list("counts_for", flat=True)
     affected = {*elsewhere, *_hand_on_clusters(source)}
     _hand_on_pairs(source)
-    imported.only("pk").delete()
-    standings = Standing.objects.filter(citation__imported_by=source)
-    for relation in _relations(Standing):
-        _related(relation, standings).delete()
-    # Without loading them, which for 400,000 would hold the review for a minute.
-    standings._raw_delete(standings.db)
+    _delete_unloaded(imported)
+    _delete_unloaded(Standing.objects.filter(citation__imported_by=source))
     follow_merges(source.review, affected)
+
+
+def _delete_unloaded(rows: models.QuerySet[Any]) -> None:
+    """Django would load each row first, which for 400,000 holds the review for a minute."""
+    for relation in _relations(rows.model):
+        if relation.on_delete is models.CASCADE:
+            _related(relation, rows).delete()
+        elif relation.on_delete is models.SET_NULL:
+            _related(relation, rows).update(**{relation.field.name: None})
+    rows._raw_delete(rows.db)
 
 
 def _hand_on_clusters(source: Import) -> list[int]:
@@ -109,7 +113,7 @@ def _hand_on_clusters(source: Import) -> list[int]:
     update_rows(Citation, ["duplicate_of"], [(None if heir == at else heir, at) for heir, at in moves])
     for batch in batches(heirs.values()):
         Merge.objects.filter(citation__in=batch).delete()
-    loose = source.review.merges.filter(into__imported_by=source, citation__imported_by__in=others)
+    loose = Merge.objects.filter(into__imported_by=source, citation__imported_by__in=others)
     update_rows(Merge, ["into"], loose.values_list("citation__duplicate_of", "pk"))
     return list(orphans)
 

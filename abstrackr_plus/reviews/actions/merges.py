@@ -8,13 +8,14 @@ from django.db.models import Q, QuerySet
 from abstrackr_plus.refusals import Clash, Refusal
 
 from ..bulk import batches
-from ..models import Citation, Member, Review
+from ..models import Citation, Member, Outcome, Review, Stage, Standing
 from ..models.merges import Merge, Pair
 from ..permissions import Can, require
 from ..queries.merges import visible_merges
 from .borrowing import refresh_fields
 from .changes import changing, log, renew_corpus
-from .outcomes import follow_merges
+from .outcomes import follow_merges, reopen
+from .pilots import end_pilot_if_complete
 
 VERDICTS = ("same", "different", "open")
 
@@ -34,6 +35,7 @@ def merge_citations(member: Member, keep: Citation, duplicate: Citation, reason:
         refresh_fields([other])
         refresh_fields([root])
         follow_merges(review, [root, *moved])
+        end_pilot_if_complete(review)
         log(review, member, "merge", f"Merged citation {other} into {root}.")
         renew_corpus(review)
     return merge
@@ -57,6 +59,9 @@ def undo_merge(member: Member, merge: Merge, *, keep_apart: bool = True) -> None
             review.pairs.create(earlier_id=earlier, later_id=later, reason=merge.reason, different=True)
         refresh_fields([root, freed])
         follow_merges(review, [root, *branch])
+        sides = Standing.objects.filter(citation__in=[root, freed], stage=Stage.ABSTRACT)
+        if sides.filter(outcome=Outcome.UNSCREENED).exists():
+            reopen(review)
         log(review, member, "merge", f"Separated citation {freed} from {root}.")
         renew_corpus(review)
 

@@ -10,9 +10,9 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRedirect
 
 from abstrackr_plus.importers.cleaning import FIELDS
 from abstrackr_plus.importers.limits import MAX_FILE_BYTES, MAX_RECORDS
@@ -90,7 +90,7 @@ def imports(request: HttpRequest, member: Member) -> HttpResponse:
             if len(started) == 1:
                 return redirect("import", member.review_id, started[0].pk)
             return redirect("imports", member.review_id)
-    listed = member.review.imports.listed().defer("preview", "search_string").order_by("-pk")
+    listed = member.review.imports.listed().defer("search_string").order_by("-pk")
     shown = Paginator(listed, 50).get_page(request.GET.get("page"))
     return page(
         request,
@@ -99,6 +99,7 @@ def imports(request: HttpRequest, member: Member) -> HttpResponse:
         section="imports",
         form=form,
         imports=shown,
+        under_way=any(source.under_way for source in shown),
         doubtful=open_pairs(member.review).count(),
         upload_limit=settings.MAX_UPLOAD_BYTES,
         most_bytes=min(MAX_FILE_BYTES, settings.MAX_UPLOAD_BYTES),
@@ -115,7 +116,8 @@ def report(request: HttpRequest, member: Member, import_id: int) -> HttpResponse
         messages.success(request, "The search details are saved.")
         return redirect("import", member.review_id, source.pk)
     if member.is_lead and source.awaits_mapping:
-        return redirect("import-columns", member.review_id, source.pk)
+        url = reverse("import-columns", args=[member.review_id, source.pk])
+        return HttpResponseClientRedirect(url) if "HX-Request" in request.headers else redirect(url)
     return page(
         request,
         member,
@@ -128,16 +130,6 @@ def report(request: HttpRequest, member: Member, import_id: int) -> HttpResponse
         doubtful=open_pairs(member.review).count(),
         skipped=Paginator(source.skipped.all(), 100).get_page(request.GET.get("page")),
     )
-
-
-@member_page()
-def progress(request: HttpRequest, member: Member, import_id: int) -> HttpResponse:
-    """The bar that htmx polls. When the work has ended, the whole page is loaded again."""
-    source = find_import(member, import_id)
-    work = source if source.under_way else PubmedFill.objects.filter(source=source).first()
-    if not (work and work.under_way):
-        return HttpResponseClientRefresh()
-    return page(request, member, "reviews/imports/progress.html", source=source, work=work)
 
 
 @member_page(Can.LEAD)
@@ -188,7 +180,6 @@ ONE = "reviews/<int:review_id>/imports/<int:import_id>/"
 urlpatterns = [
     path("reviews/<int:review_id>/imports/", imports, name="imports"),
     path(ONE, report, name="import"),
-    path(f"{ONE}progress/", progress, name="import-progress"),
     path(f"{ONE}columns/", columns, name="import-columns"),
     path(f"{ONE}file/", original, name="import-file"),
     path(f"{ONE}retry/", retry, name="retry-import"),

@@ -27,6 +27,6 @@ def record_ids(files: list[tuple[str, list[Record]]]) -> list[str]:
     ids = [
         [record.source_id or str(number) for number, record in enumerate(records, 1)] for _, records in files
     ]
-    if max(Counter(each for of_file in ids for each in set(of_file)).values()) == 1:
+    if max(Counter(each for of_file in ids for each in set(of_file)).values(), default=1) == 1:
         return [each for of_file in ids for each in of_file]
     return [f"{path}:{each}" for (path, _), of_file in zip(files, ids, strict=True) for each in of_file]

@@ -1,0 +1,1 @@
+from tests.importers.pubmed_server import pubmed_server  # noqa: F401
