@@ -115,8 +115,10 @@ def clean_doi(text: str) -> str:
     text = _plain(text)
     if "%2f" in text.lower() or "doi.org/" in text:
         text = _plain(unquote(text))
-    found = _DOI.search(text)
-    return found[0] if found else ""
+    doi = found[0] if (found := _DOI.search(text)) else ""
+    if doi.endswith((")", "]")) and "(" not in doi and "[" not in doi:  # from "(doi: 10.1000/x)"
+        return clean_doi(doi.rstrip(")].,;"))
+    return doi
 
 
 def clean_pmid(text: str) -> str:

@@ -91,6 +91,7 @@ def test_what_is_no_citation_file_is_refused_with_a_reason(content, reason):
 
 def test_a_field_that_quotes_another_format_does_not_change_the_format():
     assert titles('id,title,notes\n1,One,"see\nTY  - JOUR\nER  - "\n') == ["One"]
+    assert titles('Article Title,Abstract\nOne,"the <records> element"\n') == ["One"]
     assert titles("TY  - JOUR\nTI  - One\nN1  - see\n@article{x,\nPMID- 5\nER  - \n") == ["One"]
 
 

@@ -123,6 +123,25 @@ def test_a_damaged_entry_does_not_cost_those_that_start_on_its_last_line():
     assert titles("@ARTICLE{1,\ntitle={One {},}@ARTICLE{2,\ntitle={Two},}") == [1, "Two"]
 
 
+def test_joined_ris_files_may_space_their_tags_differently():
+    record = "TY{0}- JOUR\nTI{0}-{1}\nER{0}- \n"
+    content = record.format("  ", " One") + record.format(" ", " Two") + record.format("  ", "Three")
+    assert titles(content) == ["One", "Two", "Three"]
+    assert titles(record.format("  ", " One").rstrip("\n") * 2) == ["One", "One"]
+
+
+def test_joined_files_of_two_formats_lose_nothing_unreported():
+    ris, bibtex = "TY  - JOUR\nTI  - One\nER  - \n", "@article{a,\ntitle={Two}\n}\n"
+    assert (titles(ris + bibtex), titles(bibtex + ris)) == (["One", 4], ["Two", 4])
+
+
+def test_a_doi_loses_only_a_bracket_that_is_not_its_own():
+    assert [r.doi for r in read("title,doi\nA,(doi: 10.1000/x).\nB,10.1000/x(1)\n")] == [
+        "10.1000/x",
+        "10.1000/x(1)",
+    ]
+
+
 def test_a_table_without_a_header_keeps_its_first_row():
     content = "Lee, A\t2019\tOne\nChen, B\t2020\tTwo\n"
     with pytest.raises(MappingNeeded) as needed:

@@ -10,7 +10,7 @@ from ..limits import MAX_RECORD_CHARACTERS
 from ..record import Record, Skipped
 from ..text import Upload
 from .table import separate_keywords
-from .tagged import Tags, first
+from .tagged import Tags, first, other_format
 
 SIGNATURE = re.compile(r"^[^\S\n]*+@[A-Za-z]++[^\S\n]*+[{(]", re.M)
 
@@ -51,6 +51,8 @@ def read(upload: Upload) -> Iterator[Record | Skipped]:
                 strings |= {name: values[0] for name, values in tags.items()}
             else:
                 yield build_record(line, _fields(opening[2] or "", tags))
+        else:
+            yield from other_format(line + text.count("\n", 0, position), text[position:])
 
 
 def _cut(lines: Iterable[str]) -> Iterator[tuple[int, str]]:

@@ -9,7 +9,7 @@ from . import ris
 from .tagged import Tags, every
 from .xml import Element, read_elements, text_of
 
-SIGNATURE = re.compile(r"<records[\s>]")
+SIGNATURE = re.compile(r"<records[\s>](?!\s*+<rec\s)")  # EBSCO's own XML has the same outer element
 REFERENCE_MANAGER = re.compile(r"<records[\s>](?s:.{0,2000}?)<source-app[^>]{0,200}Reference Manager")
 
 _AS_RIS = {

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from ..cleaning import PUBMED_LINK, build_record, clean_abstract, page_range
 from ..record import Record, Skipped
 from ..text import Upload
-from .tagged import Entry, Tags, by_tag, every, first, split_records
+from .tagged import Entry, Tags, by_tag, every, first, other_format, split_records
 
 SIGNATURE = re.compile(r"^[^\S\n]*+(?:TY[^\S\n]*+-[^\S\n]*+\w*+[^\S\n]*+$|ER  -)", re.M | re.I)
 
-_STANDARD = re.compile(r"\s*+([A-Z][A-Z0-9])  -(?:\s|$)")
-# Only for files that need it: in others, "CT - computed tomography" may be a line of an abstract.
+_STANDARD = re.compile(r"\s*+([A-Z][A-Z0-9])  -\s?")
+# Only for records that need it: in others, "CT - computed tomography" may be a line of an abstract.
 _LOOSE = re.compile(r"\s*+([A-Z][A-Z0-9])(?:\s++-|-(?=\s|$))", re.I)
+_START = re.compile(r"\s*+TY\s*+-\s*+[A-Z]{3,7}\s*+", re.I)
 _TITLES = ("TI", "T1")
 _COPYRIGHT = re.compile(r"\s*(?:Copyright of .{1,300} is the property of|Copyright ©|©)")
 _BARE_DOI = re.compile(r"^\s*+(?:https?://(?:dx\.)?doi\.org/|doi:? *)?10\.\d{4,9}/\S+", re.I | re.M)
@@ -23,13 +24,24 @@ _TYPES = {"CONF": "Conference paper", "CPAPER": "Conference paper", "THES": "The
 
 
 def read(upload: Upload) -> Iterator[Record | Skipped]:
-    tagged = _STANDARD if re.search(r"TY  -(?:\s|$)", upload.head) else _LOOSE
-    for entries in split_records(upload.lines(), tagged, start="TY", titles=_TITLES, end="ER"):
+    for entries in split_records(_standardised(upload), _STANDARD, start="TY", titles=_TITLES, end="ER"):
         entries = _without_strays(entries)
         tags = by_tag(entries)
         enclosed = "TY" in tags or ("ER" in tags and len(tags) > 1)
         if enclosed or (len(tags) > 2 and not tags.keys().isdisjoint(_TITLES)):
             yield build_record(entries[0].line, fields(tags))
+        if "ER" in tags:
+            yield from other_format(entries[-1].line + 1, tags["ER"][0].partition("\n")[2])
+
+
+def _standardised(upload: Upload) -> Iterator[str]:
+    """Each record's tags are spaced as its first is, also where files were joined."""
+    loose = "TY  -" not in upload.head
+    for line in upload.lines():
+        if len(line) < 30 and _START.fullmatch(line):
+            loose = not _STANDARD.match(line)
+        found = loose and _LOOSE.match(line)
+        yield f"{found[1].upper()}  - {line[found.end() :]}" if found else line
 
 
 def fields(tags: Tags) -> dict[str, str]:

@@ -67,7 +67,7 @@ def has_header(text: str) -> bool:
     """Whether one of the first lines names a title column and another that we know."""
     for line in text[:20_000].split("\n")[:20]:
         keys = {column_key(cell) for cell in re.split("[,;|\t]", line)}.intersection(KNOWN_HEADERS)
-        if "title" in keys and len(keys) > 1:
+        if len(keys) > 1 and keys.intersection(_HEADERS["title"].split()):
             return True
     return False
 

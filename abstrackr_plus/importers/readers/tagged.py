@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from ..errors import UnreadableFile
 from ..limits import MAX_RECORD_CHARACTERS
+from ..record import Skipped
 
 Tags = dict[str, list[str]]
 """A record's values by tag. A value that went on over several lines keeps its line breaks."""
 
 _BETWEEN_RECORDS = re.compile(r"Record #\d+ of \d+|(?:Provider|Content|Database): |Link to |<?\d+[.>]\s*$")
+_OTHER_FORMAT = re.compile(r"^(?:@[A-Za-z]+\{|%T |PT [A-Z]$|TY  - |PMID- |<\?xml)", re.M)
 
 
 @dataclass(slots=True)
@@ -73,6 +75,13 @@ def _entries(lines: Iterable[str], tagged: re.Pattern[str]) -> Iterator[Entry]:
 
 def _too_long(line: int) -> UnreadableFile:
     return UnreadableFile(f"The record that starts on line {line} never ends.")
+
+
+def other_format(line: int, text: str) -> Iterator[Skipped]:
+    """For text between records, which is passed over unless someone joined files of two formats."""
+    if found := _OTHER_FORMAT.search(text):
+        line += text.count("\n", 0, found.start())
+        yield Skipped(line, "Records in another format start about here. Import each export as its own file.")
 
 
 def by_tag(entries: Iterable[Entry]) -> Tags:

@@ -8,7 +8,7 @@ from ..record import Record, Skipped
 from ..text import Upload
 from .tagged import Tags, by_tag, every, first, split_records
 
-SIGNATURE = re.compile(r"^PT [A-Z][^\S\n]*+\n\s*+[A-Z][A-Z0-9] ", re.M | re.I)
+SIGNATURE = re.compile(r"^PT [A-Z][^\S\n]*+\n\s*+[A-Z][A-Z0-9] |^FN .*+\nVR \d", re.M | re.I)
 TAGS = ["PT", "AU", "AF", "TI", "SO", "AB", "PY", "DI", "UT"]
 
 _TAGGED = re.compile(r"([A-Za-z][A-Za-z0-9])(?:\s|$)")
