@@ -1,4 +1,4 @@
-"""How right a variable's answers are after teaching it as the pages lead one to, and what it says of itself."""
+"""How right a variable is after it was taught as the pages lead one to, and how right it claims to be."""
 
 import argparse
 from collections.abc import Iterator

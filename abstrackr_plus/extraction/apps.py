@@ -1,5 +1,6 @@
 from django.apps import AppConfig
 
+from abstrackr_plus import receivers
 from abstrackr_plus.reviews.signals import swept
 
 
@@ -7,6 +8,4 @@ class ExtractionConfig(AppConfig):
     name = "abstrackr_plus.extraction"
 
     def ready(self) -> None:
-        from .actions.spreading import spread_overdue
-
-        swept.connect(spread_overdue)
+        receivers.connect(swept, "abstrackr_plus.extraction.actions.spreading.spread_overdue")

@@ -1,6 +1,7 @@
 """Keep the documents in step with the chosen citations and their PDFs."""
 
 from django.db.models import Sum
+from django.utils.text import Truncator
 
 from abstrackr_plus.learning.extracting.passages import relocate
 from abstrackr_plus.refusals import Refusal
@@ -82,8 +83,8 @@ def _copies(review: Review, citation_ids: list[int]) -> list[Document]:
 
 def _short_name(citation: Citation) -> str:
     """As studies are named in a review: "Okafor 2019"."""
-    author = citation.authors[0].partition(",")[0] if citation.authors else f"Citation {citation.pk}"
-    return f"{author} {citation.year}" if citation.authors and citation.year else author
+    name = citation.authors[0].partition(",")[0] if citation.authors else Truncator(citation.title).words(4)
+    return f"{name or 'Untitled'} {citation.year or ''}".strip()
 
 
 def _save(workspace: Workspace, copies: list[Document], progress: float) -> None:

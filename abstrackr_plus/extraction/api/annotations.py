@@ -88,9 +88,10 @@ class Candidates(AnnotatorAPI):
 
     @extend_schema(responses=DeskSerializer)
     def get(self, request: Request, review_id: int) -> Response:
-        follow_citations(self.member.review)
+        gathering = follow_citations(self.member.review).under_way
         ensure_candidates(self.member)
-        return Response(self.desk())
+        desk = self.desk()
+        return Response({**desk, "preparing": desk["preparing"] or gathering})
 
 
 class Annotations(AnnotatorAPI):

@@ -16,8 +16,6 @@ from ..queries.documents import visible_documents
 
 
 class ExtractAPI(ReviewAPI):
-    filter_backends = []
-
     def document(self, pk: int) -> Document:
         return get_object_or_404(visible_documents(self.member), pk=pk)
 

@@ -10,8 +10,8 @@ from django.db.models import BigIntegerField, QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from abstrackr_plus.learning.extracting.passages import cut
-from abstrackr_plus.refusals import Refusal
 from abstrackr_plus.reviews.models import BackgroundWork, Member
+from abstrackr_plus.reviews.selecting import cleaned
 from abstrackr_plus.reviews.views.base import page
 
 from ..models.documents import LONGEST_DOCUMENT
@@ -36,10 +36,7 @@ class PassageForm(forms.Form):
 
 
 def posted(request: HttpRequest, form_class: type[forms.Form]) -> dict[str, Any]:
-    form = form_class(request.POST, request.FILES)
-    if not form.is_valid():
-        raise Refusal(" ".join(f"{field.label}: {error}" for field in form for error in field.errors))
-    return form.cleaned_data
+    return cleaned(form_class(request.POST, request.FILES))
 
 
 def page_of(request: HttpRequest, rows: Sequence[Any] | QuerySet[Any], size: int = 25) -> "Page[Any]":

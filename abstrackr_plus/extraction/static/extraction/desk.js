@@ -49,8 +49,15 @@ export class Desk {
   /** Resolves to false if there is nothing to undo. */
   undo() {
     return this.#takeBack(async () => {
-      if (!this.#saved.length) return null;
-      return api("DELETE", `${this.#base}annotations/${this.#saved.pop()}/`);
+      while (this.#saved.length) {
+        const reply = await api("DELETE", `${this.#base}annotations/${this.#saved.at(-1)}/`).catch((error) => {
+          // Restoring its term from the garbage has undone it already.
+          if (error.status !== 404) throw error;
+        });
+        this.#saved.pop();
+        if (reply) return reply;
+      }
+      return null;
     });
   }
 
