@@ -45,6 +45,18 @@ def count_pairs(corpus: Corpus) -> tuple[sparse.csr_array, np.ndarray]:
     return sparse.vstack(parts, format="csr"), pairs
 
 
+def weigh_pairs(corpus: Corpus) -> tuple[sparse.csr_array, np.ndarray]:
+    """The TF-IDF of adjacent stems, and each column's two stems.
+
+    Most pairs occur in one document, and link it to no other. They count towards its length and are dropped.
+    """
+    counts, pairs = count_pairs(corpus)
+    frequency = document_frequency(counts)
+    weigh(counts, inverse_frequency(frequency, len(corpus)))
+    shared = np.flatnonzero(frequency > 1)
+    return counts[:, shared], np.column_stack(np.divmod(pairs[shared], len(corpus.stems))).astype(np.int32)
+
+
 def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
     """How often each (row, column) occurs."""
     cells, counts = np.unique(rows.astype(np.int64) << 32 | columns, return_counts=True)
@@ -64,13 +76,21 @@ def inverse_frequency(frequency: np.ndarray, documents: int) -> np.ndarray:
 
 def weigh(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
     """Turn counts, in place, into (1 + ln count) * idf with rows of unit length."""
-    for start in range(0, counts.shape[0], CHUNK):
-        bounds = counts.indptr[start : start + CHUNK + 1]
-        cells = slice(bounds[0], bounds[-1])
-        values = (1 + np.log(counts.data[cells])) * idf[counts.indices[cells]]
-        owners = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-        counts.data[cells] = values / np.sqrt(np.bincount(owners, values**2))[owners]
-    return counts
+    np.log(counts.data, out=counts.data)
+    counts.data += 1
+    return rescale(counts, idf)
+
+
+def rescale(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    """Multiply each column, in place, by its factor, and bring the rows to unit length."""
+    for start in range(0, matrix.shape[0], CHUNK):
+        bounds = matrix.indptr[start : start + CHUNK + 1]
+        cells, sizes = slice(bounds[0], bounds[-1]), np.diff(bounds)
+        values = matrix.data[cells] * factors[matrix.indices[cells]]
+        filled = sizes > 0
+        lengths = np.sqrt(np.add.reduceat(values**2, bounds[:-1][filled] - bounds[0]))
+        matrix.data[cells] = values / np.repeat(lengths, sizes[filled])
+    return matrix
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:

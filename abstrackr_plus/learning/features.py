@@ -10,7 +10,7 @@ from abstrackr_plus.learning import counting, text
 from abstrackr_plus.learning.corpus import TITLE, Corpus, read_corpus
 from abstrackr_plus.learning.documents import Document
 
-VERSION = 1  # Raise it with any change to what is built, so that no cache outlives its code.
+VERSION = 2  # Raise it with any change to what is built, so that no cache outlives its code.
 REMEMBERED_PHRASES = 5000
 
 
@@ -21,9 +21,8 @@ class Features:
     corpus: Corpus
     counts: sparse.csc_array  # Of stems, by column: the index for BM25 and for phrases.
     idf: np.ndarray  # Of stems.
-    stems: sparse.csr_array  # This and the next two are TF-IDF with rows of unit length.
+    stems: sparse.csr_array  # This and the next are TF-IDF with rows of unit length.
     titles: sparse.csr_array
-    pairs: sparse.csr_array
     _matches: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -64,16 +63,13 @@ class Features:
         stems = self.corpus.stem_of[words]
         starts = np.flatnonzero(stems == wanted[0])
         for step, stem in enumerate(wanted[1:], 1):
-            starts = starts[
-                stems[starts + step] == stem
-            ]  # Each document ends in a break, which no stem matches.
+            # Never out of bounds: each document ends in a break, which no stem matches.
+            starts = starts[stems[starts + step] == stem]
         return rows[np.unique(owners[starts])]
 
 
 def build_features(documents: Iterable[Document]) -> Features:
     corpus = read_corpus(documents)
-    pairs, _ = counting.count_pairs(corpus)
-    counting.weigh(pairs, counting.inverse_frequency(counting.document_frequency(pairs), len(corpus)))
     stems = counting.count_stems(corpus)
     counts = stems.tocsc()
     idf = counting.inverse_frequency(np.diff(counts.indptr), len(corpus))
@@ -83,5 +79,4 @@ def build_features(documents: Iterable[Document]) -> Features:
         idf=idf,
         stems=counting.weigh(stems, idf),
         titles=counting.weigh(counting.count_stems(corpus, TITLE, TITLE), idf),
-        pairs=pairs,
     )

@@ -9,10 +9,15 @@ from abstrackr_plus.learning.counting import unit_rows
 
 @dataclass(frozen=True, eq=False)
 class Meanings:
-    vectors: np.ndarray  # Centred on the review, with rows of unit length.
+    centre: np.ndarray  # What all of a review's citations have in common, which tells none from another.
+    vectors: np.ndarray  # Less the centre, with rows of unit length.
+
+    def likeness(self, embedding: np.ndarray) -> np.ndarray:
+        return self.vectors @ (embedding - self.centre)
 
 
 def build_meanings(embeddings: np.ndarray) -> Meanings:
     vectors = embeddings.astype(np.float32)
-    vectors -= vectors.mean(axis=0)
-    return Meanings(unit_rows(vectors))
+    centre = vectors.mean(axis=0)
+    vectors -= centre
+    return Meanings(centre, unit_rows(vectors))

@@ -1,33 +1,62 @@
-"""The learner that both the server and the simulator run."""
+"""The learner that both the server and the simulator run. docs/methods.md gives its formulas."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 import numpy as np
 
+from abstrackr_plus.learning.blocks import Block, Excerpt
 from abstrackr_plus.learning.features import Features
 from abstrackr_plus.learning.meanings import Meanings
+from abstrackr_plus.learning.phrasing import Phrasing, build_phrasing
 from abstrackr_plus.learning.retrieval import bm25, rocchio_query
 from abstrackr_plus.learning.strategies import DEFAULT_STRATEGY
-from abstrackr_plus.learning.svm import balanced_costs, fit_svm
+from abstrackr_plus.learning.svm import fit_svm
 from abstrackr_plus.learning.terms import LabelledTerms
+
+Rows = Sequence[int] | np.ndarray
+Labels = Sequence[bool] | np.ndarray
+
+
+@dataclass(frozen=True)
+class Settings:
+    """One configuration for every review. benchmarks/ranking_settings.py tries its neighbours."""
+
+    # Each block's share
+    stems: float = 0.1
+    fragments: float = 0.3
+    pairs: float = 0.7
+    titles: float = 0.1
+    topics: float = 0.2
+    meanings: float = 0.15
+    terms: float = 0.01
+    bias: float = 0.3
+    # Every relevant citation must be explained, however odd. An irrelevant one only nudges.
+    relevant_cost: float = 10.0
+    irrelevant_cost: float = 0.035
+    # Priors, in score for each standard deviation
+    protocol_words: float = 0.01
+    protocol_meaning: float = 0.01
+    term_prior: float = 0.03
 
 
 @dataclass(frozen=True)
 class Model:
     name: str  # "svm", "rocchio", "bm25", "terms" or "random"
     scores: np.ndarray  # For every document; higher is more likely relevant.
-    held_out_scores: np.ndarray  # For the training rows, each as if the model had not seen its label.
+    held_out_scores: np.ndarray  # For the training rows, each without the pull of its own label.
     by_uncertainty: bool = False
-    features: tuple[str, ...] = ("words",)
+    features: tuple[str, ...] = ()  # What it read, in words.
+    weights: Mapping[Block, np.ndarray] = field(default_factory=dict)  # For the columns of each matrix.
 
     def order(self, candidates: np.ndarray, limit: int | None = None) -> np.ndarray:
         """The candidate rows in the order to serve them."""
-        scores = self.scores[candidates]
-        return candidates[
-            np.argsort(np.abs(scores) if self.by_uncertainty else -scores, kind="stable")[:limit]
-        ]
+        keys = np.abs(self.scores[candidates]) if self.by_uncertainty else -self.scores[candidates]
+        if limit and limit < len(keys):
+            best = keys <= np.partition(keys, limit)[limit]
+            candidates, keys = candidates[best], keys[best]
+        return candidates[np.argsort(keys, kind="stable")[:limit]]
 
 
 class Learner:
@@ -40,31 +69,124 @@ class Learner:
         protocol_vector: np.ndarray | None = None,
         terms: Mapping[str, int] | None = None,
         seed: int = 0,
+        settings: Settings | None = None,
+        phrasing: Callable[[], Phrasing] | None = None,
     ) -> None:
-        self.features, self.protocol, self.seed = features, protocol, seed
-        self.features_used = ("words",)
+        """`phrasing` is called when the SVM is first needed, so that a caller can serve it from a cache."""
+        self.features, self.meanings, self.seed = features, meanings, seed
+        self.protocol, self.protocol_vector = protocol, protocol_vector
         self.terms = LabelledTerms(features, terms or {})
+        self.settings = settings or Settings()
+        self._get_phrasing = phrasing or partial(build_phrasing, features)
+
+    def fit(
+        self, rows: Rows, labels: Labels, strategy: str = DEFAULT_STRATEGY, held_out: bool = False
+    ) -> Model:
+        """With `held_out`, a strategy that learns little or nothing borrows the SVM's held-out scores."""
+        rows, labels = np.asarray(rows, np.int64), np.asarray(labels, bool)
+        if strategy in ("relevant", "uncertain") and labels.any() and not labels.all():
+            return replace(self._svm(rows, labels), by_uncertainty=strategy == "uncertain")
+        if strategy == "random":
+            scores = np.random.default_rng(self.seed).random(len(self.features))
+            model = Model("random", scores, scores[rows])
+        elif strategy == "terms" and self.terms.texts:
+            model = self._by_terms(rows)
+        elif strategy in ("bm25", "terms") or not labels.any():
+            model = self._retrieval("bm25", self._protocol_match, self._query, rows)
+        else:
+            query = rocchio_query(self.features.stems, self._query, rows[labels], rows[~labels])
+            model = self._retrieval("rocchio", self.features.stems @ query, query, rows)
+        if held_out and strategy not in ("relevant", "uncertain"):
+            return replace(model, held_out_scores=self.fit(rows, labels).held_out_scores)
+        return model
+
+    def _by_terms(self, rows: np.ndarray) -> Model:
+        scores = self.terms.balance + 1e-4 * standardise(self._protocol_match)  # Which only breaks ties.
+        weights = {self._term_block: self.terms.column_strengths}
+        return Model("terms", scores, scores[rows], features=("labelled terms",), weights=weights)
+
+    def _retrieval(self, name: str, matches: np.ndarray, query: np.ndarray, rows: np.ndarray) -> Model:
+        scores = standardise(matches) + standardise(self.terms.balance)
+        weights = {self._stem_block: query, self._term_block: self.terms.column_strengths}
+        return Model(name, scores, scores[rows], features=self._in_words(None), weights=weights)
+
+    def _svm(self, rows: np.ndarray, labels: np.ndarray) -> Model:
+        settings, excerpts = self.settings, [Excerpt(block, rows) for block in self.blocks]
+        svm = fit_svm(
+            [excerpt.features for excerpt in excerpts],
+            labels,
+            np.where(labels, settings.relevant_cost, settings.irrelevant_cost),
+            shares=[block.share for block in self.blocks],
+            prior=self._prior[rows],
+            constraints=self.terms.order,
+            bias_share=settings.bias,
+        )
+        weights = {e.block: e.widen(found) for e, found in zip(excerpts, svm.weights, strict=True)}
+        scores = self._prior + svm.bias + sum(block.matrix @ found for block, found in weights.items())
+        held_out = scores[rows] - svm.pulls * sum(excerpt.own_likeness() for excerpt in excerpts)
+        return Model("svm", scores, held_out, features=self.features_used, weights=weights)
 
     @cached_property
-    def query(self) -> np.ndarray:
+    def phrasing(self) -> Phrasing:
+        return self._get_phrasing()
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        settings, phrasing = self.settings, self.phrasing
+        blocks = [
+            self._stem_block,
+            Block("fragments", settings.fragments, phrasing.spelled, phrasing.fragments),
+            Block("pairs", settings.pairs, phrasing.pairs),
+            Block("titles", settings.titles, self.features.titles),
+            Block("topics", settings.topics, phrasing.topics),
+        ]
+        if self.meanings:
+            blocks.append(Block("meanings", settings.meanings, self.meanings.vectors))
+        if self.terms.texts:
+            blocks.append(self._term_block)  # Last, where the constraints apply.
+        return [block for block in blocks if block.share]
+
+    @property
+    def features_used(self) -> tuple[str, ...]:
+        """What the SVM reads."""
+        return self._in_words(self.meanings)
+
+    def _in_words(self, meanings: Meanings | None) -> tuple[str, ...]:
+        used = {
+            "titles, abstracts and keywords": True,
+            "the question and criteria": self.protocol,
+            "labelled terms": self.terms.texts,
+            "sentence embeddings": meanings,
+        }
+        return tuple(name for name, present in used.items() if present)
+
+    @cached_property
+    def _stem_block(self) -> Block:
+        return Block("stems", self.settings.stems, self.features.stems)
+
+    @cached_property
+    def _term_block(self) -> Block:
+        return Block("terms", self.settings.terms, self.terms.presence, whole=True)
+
+    @cached_property
+    def _query(self) -> np.ndarray:
         return self.features.vectorise([self.protocol]).toarray()[0]
 
-    def fit(self, rows: Sequence[int], labels: Sequence[bool], strategy: str = DEFAULT_STRATEGY) -> Model:
-        rows, labels, features = np.asarray(rows, int), np.asarray(labels, bool), self.features
-        if strategy == "random":
-            scores = np.random.default_rng(self.seed).random(len(features))
-            return Model("random", scores, scores[rows])
-        if strategy == "terms":
-            scores = self.terms.balance()
-            return Model("terms", scores, scores[rows])
-        if not labels.any() or strategy == "bm25":
-            scores = bm25(features, self.protocol)
-            return Model("bm25", scores, scores[rows])
-        if labels.all() or strategy == "rocchio":
-            scores = features.stems @ rocchio_query(features.stems, self.query, rows[labels], rows[~labels])
-            return Model("rocchio", scores, scores[rows])
-        blocks = [features.stems, features.pairs, features.titles, self.terms.presence]
-        costs, shares = balanced_costs(labels), [0.45, 0.45, 0.1, 0.01]
-        svm = fit_svm([b[rows] for b in blocks], labels, costs, shares=shares, constraints=self.terms.order())
-        scores = svm.score(blocks)
-        return Model("svm", scores, scores[rows] - svm.pulls, strategy == "uncertain")
+    @cached_property
+    def _protocol_match(self) -> np.ndarray:
+        return bm25(self.features, self.protocol)
+
+    @cached_property
+    def _prior(self) -> np.ndarray:
+        settings = self.settings
+        prior = settings.term_prior * standardise(self.terms.balance)
+        if self.meanings and self.protocol and self.protocol_vector is not None:
+            return prior + settings.protocol_meaning * standardise(
+                self.meanings.likeness(self.protocol_vector)
+            )
+        return prior + settings.protocol_words * standardise(self.features.stems @ self._query)
+
+
+def standardise(values: np.ndarray) -> np.ndarray:
+    spread = values.std() if len(values) else 0
+    return (values - values.mean()) / spread if spread > 1e-6 else np.zeros_like(values)

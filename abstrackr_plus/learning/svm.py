@@ -12,6 +12,20 @@ MAX_STEPS = 300
 
 
 @dataclass(frozen=True)
+class Product:
+    """Stands in for `left @ right`, where that would be far larger than the two."""
+
+    left: Matrix
+    right: Matrix
+
+    def transpose(self) -> "Product":
+        return Product(self.right.transpose(), self.left.transpose())
+
+    def __matmul__(self, vector: np.ndarray) -> np.ndarray:
+        return self.left @ (self.right @ vector)
+
+
+@dataclass(frozen=True)
 class Constraints:
     """Asks that `matrix @ weights >= gaps` for the last block's weights, at `cost` a squared shortfall."""
 
@@ -26,47 +40,42 @@ class Svm:
     bias: float
     pulls: np.ndarray  # Each example's signed dual coefficient: how hard it pulls the weights its way.
 
-    def score(self, blocks: Sequence[Matrix]) -> np.ndarray:
+    def score(self, blocks: Sequence[Matrix | Product]) -> np.ndarray:
         """w.x + b, to which the caller adds its prior."""
         return sum((block @ weights for block, weights in zip(blocks, self.weights, strict=True)), self.bias)
 
 
-def balanced_costs(labels: np.ndarray, cost: float = 0.11, ratio: float = 7.0) -> np.ndarray:
-    """Costs with a mean of `cost`, of which the relevant examples carry `ratio` times as much as the rest."""
-    relevant = np.count_nonzero(labels)
-    weights = np.where(labels, ratio / max(relevant, 1), 1 / max(len(labels) - relevant, 1))
-    return cost * weights / weights.mean()
-
-
 def fit_svm(
-    blocks: Sequence[Matrix],
+    blocks: Sequence[Matrix | Product],
     labels: np.ndarray,
     costs: np.ndarray,
     *,
     shares: Sequence[float] | None = None,
     prior: np.ndarray | float = 0.0,
     constraints: Constraints | None = None,
+    bias_share: float = 1.0,
 ) -> Svm:
-    """Minimise (sum of |w_k|^2 / share_k + b^2) / 2 + sum of cost_i max(0, 1 - y_i (prior_i + w.x_i + b))^2.
+    """Minimise (sum |w_k|^2 / share_k + b^2 / bias_share) / 2 + sum cost max(0, 1 - y (prior + w.x + b))^2.
 
     The blocks are the examples' features side by side. A share acts as if its block were scaled by the
     square root. The dual has one variable for each example and constraint, however many words there are,
     so that is what L-BFGS-B solves.
     """
     signs = np.where(labels, 1.0, -1.0)
-    rules = constraints or Constraints(sparse.csr_array((0, blocks[-1].shape[1])), np.empty(0), 1.0)
+    rules = constraints or Constraints(sparse.csr_array((0, 0)), np.empty(0), 1.0)
     targets = np.concatenate([1 - signs * prior, rules.gaps])
     slack = 0.5 / np.concatenate([costs, np.full(len(rules.gaps), rules.cost)])
     scale = 1 / np.sqrt(1 + slack)  # Evens out the curvature, which saves most of the steps.
-    transposed = [block.T for block in blocks]
+    transposed = [block.transpose() for block in blocks]
+    ruled = rules.matrix.transpose()
     block_shares = shares or [1.0] * len(blocks)
 
     def primal(dual: np.ndarray) -> Svm:
         pulls = (signs * dual[: len(signs)]).astype(np.float32)
         weights = [block @ (share * pulls) for block, share in zip(transposed, block_shares, strict=True)]
         if constraints:
-            weights[-1] += block_shares[-1] * (dual[len(signs) :] @ rules.matrix)
-        return Svm(weights, float(pulls.sum()), pulls)
+            weights[-1] += block_shares[-1] * (ruled @ dual[len(signs) :])
+        return Svm(weights, bias_share * float(pulls.sum()), pulls)
 
     def objective(scaled: np.ndarray) -> tuple[float, np.ndarray]:
         dual = scaled * scale

@@ -1,6 +1,7 @@
 """Labelled terms as features, as a prior, and as an order that the SVM's weights should keep."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -17,22 +18,24 @@ class LabelledTerms:
     def __init__(self, features: Features, strengths: Mapping[str, int]) -> None:
         self.texts = [text for text in strengths if len(features.rows_with(text))]
         self.strengths = np.array([strengths[text] for text in self.texts], np.float32)
+        self.column_strengths = np.pad(self.strengths, (0, BOUNDARIES))
         found = [features.rows_with(text) for text in self.texts] + [np.empty(0, np.int32)] * BOUNDARIES
         rows, starts = np.concatenate(found), np.cumsum([0, *map(len, found)], dtype=np.int32)
         shape = (len(features), len(found))
         self.presence = sparse.csc_array((np.ones(len(rows), np.float32), rows, starts), shape).tocsr()
 
+    @cached_property
     def balance(self) -> np.ndarray:
         """ln(1 + strength of the relevant terms present) - ln(1 + that of the irrelevant ones)."""
-        strengths = np.pad(self.strengths, (0, BOUNDARIES))
-        return np.log1p(self.presence @ strengths.clip(min=0)) - np.log1p(
-            self.presence @ (-strengths).clip(min=0)
-        )
+        sides = (self.column_strengths.clip(min=0), (-self.column_strengths).clip(min=0))
+        relevant, irrelevant = (np.log1p(self.presence @ side) for side in sides)
+        return relevant - irrelevant
 
+    @cached_property
     def order(self) -> Constraints | None:
         """Strongly relevant > relevant > 0 > irrelevant > strongly irrelevant, each by a gap.
 
-        Comparing each term with a boundary, and not with every other term, keeps the constraints linear in number.
+        Each term is compared with a boundary, not with every other term, so the constraints stay few.
         """
         count = len(self.texts)
         if not count:

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from .. import background
 from ..models import Policy, Ranking, Reranking, Review
-from ..queries.features import remove_old_features
+from ..queries.features import phrasing_of, remove_old_features
 from ..queries.learning import lessons_of, unscreened_rows
 from ..signals import swept
 from .embeddings import request_embeddings
@@ -25,7 +25,8 @@ def rerank(work: Reranking) -> None:
     ids = lessons.index.ids
     if not len(ids):
         return
-    model = lessons.fit(review.strategy)
+    targeted = review.policy == Policy.TARGETED
+    model = lessons.fit(review.strategy, held_out=targeted)
     head = ids[model.order(unscreened_rows(review, lessons.index), HEAD)].tolist()
     with transaction.atomic():
         background.report_progress(work, 1)
@@ -38,8 +39,10 @@ def rerank(work: Reranking) -> None:
             decisions=decisions,
             head=head,
         )
+    # Built now, while someone reads the first citation, so that the first SVM need not wait for it.
+    phrasing_of(review, lessons.index)
     request_embeddings(review)
-    if review.policy == Policy.TARGETED:
+    if targeted:
         scores = zip(ids[lessons.rows].tolist(), model.held_out_scores.tolist(), strict=True)
         ask_for_second_readings(review, dict(scores))
 

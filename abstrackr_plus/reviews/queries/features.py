@@ -13,6 +13,7 @@ from abstrackr_plus.learning.documents import Document
 from abstrackr_plus.learning.embeddings import unpack
 from abstrackr_plus.learning.features import VERSION, Features, build_features
 from abstrackr_plus.learning.meanings import Meanings, build_meanings
+from abstrackr_plus.learning.phrasing import Phrasing, build_phrasing
 
 from ..models import Review
 from ..models.learning import Embedding, EmbeddingRun
@@ -56,6 +57,10 @@ def features_of(review: Review) -> ReviewFeatures:
         return ReviewFeatures(np.array(ids, np.int64), features)
 
     return store.cached(cache_folder(review) / "words", ReviewFeatures, build)
+
+
+def phrasing_of(review: Review, index: ReviewFeatures) -> Phrasing:
+    return store.cached(cache_folder(review) / "phrasing", Phrasing, lambda: build_phrasing(index.features))
 
 
 def ready_embeddings(review: Review) -> EmbeddingRun | None:

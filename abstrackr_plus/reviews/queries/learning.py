@@ -9,7 +9,7 @@ from abstrackr_plus.learning.ranker import Learner, Model
 from abstrackr_plus.learning.strategies import DEFAULT_STRATEGY
 
 from ..models import Outcome, Review, Stage
-from .features import ReviewFeatures, features_of, meanings_of, protocol_of, ready_embeddings
+from .features import ReviewFeatures, features_of, meanings_of, phrasing_of, protocol_of, ready_embeddings
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class Lessons:
     rows: np.ndarray
     labels: np.ndarray
 
-    def fit(self, strategy: str = DEFAULT_STRATEGY) -> Model:
-        return self.learner.fit(self.rows, self.labels, strategy)
+    def fit(self, strategy: str = DEFAULT_STRATEGY, held_out: bool = False) -> Model:
+        return self.learner.fit(self.rows, self.labels, strategy, held_out)
 
 
 def lessons_of(review: Review) -> Lessons:
@@ -35,6 +35,7 @@ def lessons_of(review: Review) -> Lessons:
         protocol_vector=unpack(run.protocol_vector) if run else None,
         terms=dict(review.terms.values_list("text", "strength")),
         seed=review.pk,
+        phrasing=lambda: phrasing_of(review, index),
     )
     settled = review.standings.filter(stage=Stage.ABSTRACT, training_label__in=[False, True])
     labels = dict(settled.values_list("citation", "training_label"))

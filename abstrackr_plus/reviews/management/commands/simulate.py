@@ -89,7 +89,7 @@ class Command(BaseCommand):
 
                 def rank(rows: Sequence[int], known: Sequence[bool]) -> Model:
                     progress(len(rows) / len(labels))
-                    return learner.fit(rows, known, strategy)
+                    return learner.fit(rows, known, strategy, held_out=True)
 
                 policy, seed = self.options["policy"], self.options["seed"]
                 run = replay_team(rank, labels, votes, policy=policy, seed=seed, start=start)
