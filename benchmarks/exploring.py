@@ -1,4 +1,4 @@
-"""Time a search and a round of feedback against a re-rank, on a real site with one citation in twenty decided.
+"""Time a search and a round of feedback against a re-rank, on a real site with 5% of citations decided.
 
     python -m benchmarks.exploring DATA [--size 50000]
 

@@ -1,6 +1,5 @@
 """Give each citation its study design, in the background."""
 
-import time
 from collections.abc import Sequence
 
 from abstrackr_plus.reviews import background
@@ -11,7 +10,7 @@ from abstrackr_plus.reviews.models import Citation
 from ..models import DesignRun
 from ..queries.index import Index
 
-BATCH = 500
+BATCH = 300  # A decision may have to wait for one batch.
 
 
 def write_designs(work: DesignRun) -> None:
@@ -26,11 +25,7 @@ def write_designs(work: DesignRun) -> None:
 
 def _write_changed(work: DesignRun, rows: Sequence[tuple[str, float, int]], progress: float) -> None:
     stored = Citation.objects.filter(pk__in=[pk for *_, pk in rows])
-    if not (changed := set(rows) - set(stored.values_list("design", "design_score", "id"))):
-        return
-    began = time.monotonic()
-    with changing(work.review):
-        background.report_progress(work, progress)
-        update_rows(Citation, ["design", "design_score"], changed)
-    # SQLite has one writer and no queue: someone deciding gets in only while the lock lies free.
-    time.sleep(min(2 * (time.monotonic() - began), 0.2))
+    if changed := set(rows) - set(stored.values_list("design", "design_score", "id")):
+        with changing(work.review):
+            background.report_progress(work, progress)
+            update_rows(Citation, ["design", "design_score"], changed)

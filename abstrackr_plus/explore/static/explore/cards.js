@@ -5,6 +5,7 @@ import { swipeable } from "../reviews/screening/swipe.js";
 import { choose, decides, emit, on, state } from "./state.js";
 
 export const DRAGGED = "application/x-citation";
+export const SWIPES = { right: "relevant", left: "irrelevant" };
 export const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
 export function card({ id, title, year, design, highlighted_title, snippet }) {
@@ -14,13 +15,26 @@ export function card({ id, title, year, design, highlighted_title, snippet }) {
     snippet?.length > 0 && el("p", {}, marked(snippet)),
     el("div", { class: "row" }, year && el("span", {}, year), designBadge(design), el("span", { "data-status": true })),
   );
-  if (decides) swipeable(item, { right: "relevant", left: "irrelevant" }, (label) => emit("sort", { id, label }));
+  if (decides) swipeable(item, SWIPES, (label) => emit("sort", { id, label }));
   return item;
 }
 
 /** The title alone, between whatever is given to go before and after it. */
 export function line(id, title, before = null, after = null) {
   return listItem(id, before, link(id, title), after);
+}
+
+/** Make a list hold these ids. Items that stay are not touched, so that focus and a drag under way survive. */
+export function arrange(list, ids, itemFor) {
+  const wanted = new Set(ids);
+  const kept = new Map([...list.children].map((item) => [Number(item.dataset.id), item]));
+  for (const [id, item] of kept) if (!wanted.has(id)) item.remove();
+  let next = list.firstElementChild;
+  for (const id of ids) {
+    const item = kept.get(id) ?? itemFor(id);
+    if (item === next) next = next.nextElementSibling;
+    else list.insertBefore(item, next);
+  }
 }
 
 export function statusBadge(id) {

@@ -3,9 +3,9 @@ import { explorationPath, resumeExploration, startExploration, steer } from "./e
 import { summarise } from "./lists.js";
 import { searchFor } from "./search.js";
 import { sortChosen, suggestMore, undo } from "./sorting.js";
-import { byId, call, counted, on, page, reported, state } from "./state.js";
+import { byId, call, counted, keys, on, page, reported, state } from "./state.js";
 
-export const KEYS = {
+Object.assign(keys, {
   r: () => sortChosen("relevant"),
   b: () => sortChosen("borderline"),
   i: () => sortChosen("irrelevant"),
@@ -13,7 +13,7 @@ export const KEYS = {
   arrowleft: () => sortChosen("irrelevant"),
   u: undo,
   m: suggestMore,
-};
+});
 
 async function actOnSelection(action, fields) {
   const { count } = await call("POST", (await explorationPath()) + action, { citations: [...state.selected], ...fields });

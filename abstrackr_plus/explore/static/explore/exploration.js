@@ -1,14 +1,14 @@
 // One run of relevance feedback: its suggestions, terms, bins and timeline.
 import { el } from "../js/api.js";
-import { capitalised, card, line } from "./cards.js";
-import { fillList, showList, summarise } from "./lists.js";
-import { byId, call, counted, emit, learn, on, recalled, remember, reported, state, turns } from "./state.js";
+import { arrange, capitalised, card, line } from "./cards.js";
+import { showList, summarise } from "./lists.js";
+import { byId, call, counted, emit, learn, on, recalled, remember, reported, state } from "./state.js";
 
 const picker = byId("explorations");
-const takeTurn = turns();
 let current = null;
-/** Settles with the id of the exploration that whatever is done next belongs to, or with null. */
-let opening = Promise.resolve(null);
+// Requests go one after another, so that an old answer never replaces a newer one.
+let opening = Promise.resolve();
+let steering = Promise.resolve();
 
 export function resumeExploration() {
   return open(async () => {
@@ -34,17 +34,15 @@ export async function explorationPath() {
 /** Ask something of the exploration that answers with its new state. */
 export async function steer(method, action, body) {
   const path = await explorationPath();
-  const isLatest = takeTurn();
-  const workspace = await call(method, path + action, body);
-  if (isLatest()) show(workspace);
+  const asked = steering.then(() => call(method, path + action, body));
+  steering = asked.catch(() => null);
+  const workspace = await asked;
+  if (workspace.id === current?.id) show(workspace);
 }
 
 function open(load) {
   const opened = opening.then(load).then((workspace) => {
-    if (workspace !== undefined) {
-      takeTurn();
-      show(workspace);
-    }
+    if (workspace !== undefined) show(workspace);
     return current?.id;
   });
   opening = opened.catch(() => null);
@@ -70,12 +68,14 @@ function show(workspace) {
 function showSorting() {
   const { suggestions = [], relevant = [], irrelevant = [] } = current ?? {};
   const unsorted = suggestions.filter(({ id }) => state.known.get(id).status === "unread");
-  fillList("suggested", unsorted.map(card));
+  const cardFor = (id) => card(unsorted.find((citation) => citation.id === id));
+  arrange(byId("suggested").querySelector(".cards"), unsorted.map(({ id }) => id), cardFor);
+  emit("listed");
   summarise("suggested", advice(unsorted.length, suggestions.length));
   const sorted = new Set([...relevant, ...irrelevant].map(({ id }) => id));
   for (const bin of document.querySelectorAll("[data-bin]")) {
     const ids = [...sorted].filter((id) => state.known.get(id).label === bin.dataset.bin);
-    bin.querySelector("ul").replaceChildren(...ids.map((id) => line(id, state.known.get(id).title)));
+    arrange(bin.querySelector("ul"), ids, (id) => line(id, state.known.get(id).title));
     bin.querySelector("[data-count]").textContent = ids.length;
   }
 }
@@ -86,15 +86,20 @@ function advice(unsorted, suggested) {
   return "No suggestions. Put a citation in the relevant bin and ask for more, or start from other words.";
 }
 
+const setStruck = reported(async (text, struck) => {
+  await steer("POST", "strike/", { term: text, struck });
+  byId("terms").querySelector(`[aria-label$=" ${CSS.escape(text)}"]`)?.focus();
+});
+
 function term({ text, weight }) {
-  const strike = reported(() => steer("POST", "strike/", { term: text }));
+  const strike = () => setStruck(text, true);
   const button = el("button", { "aria-label": `Strike out ${text}`, title: "Strike out", onclick: strike }, text, " ×");
   button.style.setProperty("--weight", `${100 * weight}%`);
   return el("li", {}, button);
 }
 
 function struckTerm(text) {
-  const putBack = reported(() => steer("POST", "strike/", { term: text, struck: false }));
+  const putBack = () => setStruck(text, false);
   return el("li", {}, el("button", { class: "struck", "aria-label": `Put back ${text}`, title: "Put back", onclick: putBack }, text));
 }
 

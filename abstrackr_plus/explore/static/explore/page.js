@@ -5,16 +5,16 @@ import "./map.js";
 import "./pane.js";
 import { resumeSearch } from "./search.js";
 import "./selection.js";
-import { byId, choose, decides, recalled } from "./state.js";
+import { byId, choose, decides, keys, recalled } from "./state.js";
 
 showList(decides && (recalled("list") || !recalled("q")) ? "suggested" : "results");
 resumeSearch();
 if (Number(recalled("citation"))) choose(Number(recalled("citation")));
 
-shortcuts({
+Object.assign(keys, {
   "/": () => byId("search").elements.q.select(),
   j: () => step(1),
   k: () => step(-1),
   "?": () => byId("keys").showModal(),
-  ...(decides ? (await import("./deciding.js")).KEYS : {}),
 });
+shortcuts(keys);

@@ -1,8 +1,8 @@
 // Paints a plot. Points are written straight into pixels: a canvas call for each would crawl at 50,000.
-const TOP_LAST = ["unread", "irrelevant", "undecided", "relevant"];
 const CELLS = 64;
 const RIM = 2;
 const EXTENT = 65536;
+const LIFT_PX = 18;
 const FADED = 0.14;
 
 export class Painter {
@@ -32,10 +32,11 @@ export class Painter {
     context.clearRect(0, 0, width, height);
     const [cell, side] = [1, CELLS + 2 * RIM].map((cells) => (cells * view.scale * EXTENT) / CELLS);
     context.drawImage(this.#shading(untouched, colours.untouched), view.left - RIM * cell, view.top - RIM * cell, side, side);
-    this.#stampPoints(colours, radius * ratio, ratio);
-    context.drawImage(this.#layer, 0, 0, width, height);
+    this.#stampPoints(["unread", "irrelevant"], colours, radius * ratio, ratio);
+    this.#markListed(colours, 2 * radius + 3);
     this.#nameRegions(untouched, colours, font);
-    this.#mark(colours, radius);
+    this.#stampPoints(["undecided", "relevant"], colours, radius * ratio, ratio);
+    this.#markChoice(colours, 2 * radius + 7);
   }
 
   #resize(width, height) {
@@ -44,7 +45,7 @@ export class Painter {
     this.#image = new ImageData(width, height);
   }
 
-  #stampPoints(colours, radius, ratio) {
+  #stampPoints(names, colours, radius, ratio) {
     const { points, statuses, designs } = this.#plot.map;
     const { selected, view } = this.#plot;
     const { x, y, status, design } = points;
@@ -52,7 +53,7 @@ export class Painter {
     const pixels = new Uint32Array(data.buffer).fill(0);
     const [scale, left, top] = [view.scale * ratio, view.left * ratio, view.top * ratio];
     const review = designs.indexOf("review");
-    for (const name of TOP_LAST) {
+    for (const name of names) {
       const [code, colour] = [statuses.indexOf(name), packed(colours[name])];
       // A few decided citations must not be lost among many unread.
       const room = 0.07 * Math.sqrt((width * height) / status.reduce((count, other) => count + (other === code), 1));
@@ -74,6 +75,7 @@ export class Painter {
       }
     }
     this.#layer.getContext("2d").putImageData(this.#image, 0, 0);
+    this.#context.drawImage(this.#layer, 0, 0, width / ratio, height / ratio);
   }
 
   /** A coarse picture of where the untouched regions lie, which scaling blurs into a glow. */
@@ -100,15 +102,17 @@ export class Painter {
 
   /** The untouched and the large come first, and a name that would cover another waits for a closer view. */
   #nameRegions(untouched, colours, font) {
-    const { map, view, width, height, zoom } = this.#plot;
+    const { map, width, height, zoom } = this.#plot;
     const context = this.#context;
     Object.assign(context, { font: `600 12px ${font}`, textAlign: "center", textBaseline: "middle" });
     const regions = map.regions.map((region, number) => ({ ...region, untouched: untouched[number] }));
     const placed = [];
     for (const region of regions.sort((one, other) => other.untouched - one.untouched || other.size - one.size)) {
       const name = region.terms.slice(0, zoom < 1.5 ? 2 : 3).join(", ");
-      const [across, y] = [region.x * view.scale + view.left, region.y * view.scale + view.top];
-      if (!name || across < 0 || across > width || y < 9 || y > height - 9) continue;
+      const [across, down] = this.#placeOf(region.x, region.y);
+      if (!name || across < 0 || across > width || down < 0 || down > height) continue;
+      // Off the middle, so that it does not hide a tight cluster.
+      const y = down + (down > height / 2 ? -LIFT_PX : LIFT_PX);
       const half = context.measureText(name).width / 2 + 4;
       const x = Math.min(Math.max(across, half), width - half);
       if (placed.some((other) => Math.abs(other.x - x) < other.half + half + 2 && Math.abs(other.y - y) < 20)) continue;
@@ -122,25 +126,33 @@ export class Painter {
     }
   }
 
-  #mark(colours, radius) {
-    const { map, view, listed, chosen, frame } = this.#plot;
+  #markListed(colours, reach) {
+    const { map, listed } = this.#plot;
     const context = this.#context;
-    const placeOf = (row) => [map.points.x[row] * view.scale + view.left, map.points.y[row] * view.scale + view.top];
-    const reach = 2 * radius + 3;
     Object.assign(context, { strokeStyle: colours.listed, lineWidth: 1.5 });
     context.beginPath();
-    for (const [x, y] of listed.map(placeOf)) {
+    for (const row of listed) {
+      const [x, y] = this.#placeOf(map.points.x[row], map.points.y[row]);
       context.moveTo(x - reach, y);
       for (const corner of [[x, y - reach], [x + reach, y], [x, y + reach]]) context.lineTo(...corner);
       context.closePath();
     }
+    context.stroke();
+  }
+
+  #markChoice(colours, reach) {
+    const { map, chosen, frame } = this.#plot;
+    const context = this.#context;
+    Object.assign(context, { strokeStyle: colours.text, lineWidth: 2 });
+    context.beginPath();
+    if (chosen !== undefined) context.arc(...this.#placeOf(map.points.x[chosen], map.points.y[chosen]), reach, 0, 2 * Math.PI);
     if (frame) context.rect(frame[0].x, frame[0].y, frame[1].x - frame[0].x, frame[1].y - frame[0].y);
     context.stroke();
-    if (chosen === undefined) return;
-    Object.assign(context, { strokeStyle: colours.text, lineWidth: 2.5 });
-    context.beginPath();
-    context.arc(...placeOf(chosen), reach + 4, 0, 2 * Math.PI);
-    context.stroke();
+  }
+
+  #placeOf(x, y) {
+    const { scale, left, top } = this.#plot.view;
+    return [x * scale + left, y * scale + top];
   }
 }
 

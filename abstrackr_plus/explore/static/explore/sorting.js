@@ -1,7 +1,8 @@
 // Decisions made here: shown at once, and sent behind through the same kind of outbox as in screening.
 import { Outbox } from "../reviews/screening/outbox.js";
+import { swipeable } from "../reviews/screening/swipe.js";
 import { unsentNotices } from "../reviews/screening/unsent.js";
-import { DRAGGED, capitalised } from "./cards.js";
+import { DRAGGED, SWIPES, capitalised } from "./cards.js";
 import { explorationPath, steer } from "./exploration.js";
 import { goTo, listedIds, showList } from "./lists.js";
 import { byId, choose, emit, fetchCitations, learn, on, page, reported, state, urlOf } from "./state.js";
@@ -85,6 +86,7 @@ for (const button of document.querySelectorAll("#pane [data-label]")) {
   });
 }
 
+swipeable(byId("pane-body"), SWIPES, sortChosen);
 on("sort", sort);
 byId("undo").addEventListener("click", undo);
 byId("suggest").addEventListener("click", suggestMore);

@@ -13,6 +13,9 @@ export const state = {
   known: new Map(),
 };
 
+/** What each key does. */
+export const keys = {};
+
 const listeners = new EventTarget();
 export const on = (name, listener) => listeners.addEventListener(name, ({ detail }) => listener(detail));
 export const emit = (name, detail) => listeners.dispatchEvent(new CustomEvent(name, { detail }));
