@@ -16,7 +16,7 @@ def test_importing_several_files_mapping_columns_and_undoing(site, open_page, ch
     page.get_by_label("Files").set_input_files([known, foreign])
     page.get_by_label("Its name").fill("Embase")
     page.get_by_role("button", name="Import").click()
-    expect(page.get_by_text("Waiting for its columns")).to_be_visible()
+    expect(page.get_by_text("Needs its columns")).to_be_visible()
     check_page(page, "imports")
 
     page.get_by_role("link", name="Choose them").click()

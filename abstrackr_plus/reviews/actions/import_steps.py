@@ -7,7 +7,6 @@ from typing import Any
 from django.db import transaction
 
 from .. import background
-from ..bulk import giving_way
 from ..models import Import
 from .changes import changing
 
@@ -22,14 +21,14 @@ class Cancelled(Exception):
 @contextmanager
 def unseen_step(source: Import, progress: float, **changes: Any) -> Iterator[None]:
     """For rows that nobody sees yet, which need not wait for the review's turn."""
-    with giving_way(), transaction.atomic():
+    with transaction.atomic():
         checkpoint(source, progress, **changes)
         yield
 
 
 @contextmanager
 def visible_step(source: Import, progress: float, **changes: Any) -> Iterator[None]:
-    with giving_way(), changing(source.review):
+    with changing(source.review):
         checkpoint(source, progress, **changes)
         yield
 

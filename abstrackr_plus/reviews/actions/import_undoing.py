@@ -10,7 +10,7 @@ from django.utils import timezone
 from abstrackr_plus.refusals import Clash
 
 from .. import background
-from ..bulk import batches, giving_way, update_rows
+from ..bulk import batches, update_rows
 from ..models import Citation, Decision, Import, Member, ServedAs, Standing
 from ..models.imports import PubmedFill
 from ..models.merges import Merge, Pair
@@ -54,12 +54,12 @@ def delete_citations(source: Import) -> None:
     lenders = source.citations.filter(duplicate_of__isnull=False)
     borrowers = set(lenders.exclude(duplicate_of__imported_by=source).values_list("duplicate_of", flat=True))
     for batch in batches(sorted(borrowers), BORROWERS_AT_ONCE):
-        with giving_way(), changing(source.review):
+        with changing(source.review):
             background.report_progress(source, 0)
             if refresh_fields(batch):
                 renew_corpus(source.review)
     for batch in batches(source.citations.order_by("-pk").values_list("pk", flat=True)):
-        with giving_way(), transaction.atomic():
+        with transaction.atomic():
             background.report_progress(source, 0)
             _delete_unloaded(source.citations.filter(pk__range=(batch[-1], batch[0])))
 
@@ -72,13 +72,23 @@ def _refuse_if_in_use(source: Import) -> None:
     )
     if decided.exists():
         raise Clash("This import cannot be undone, because some of its citations have been screened.")
-    for relation in _relations(Citation):
-        kept = (
-            relation.on_delete in (models.RESTRICT, models.PROTECT) and relation.related_model is not Decision
-        )
-        if kept and _related(relation, source.citations.all()).exists():
-            what = relation.related_model._meta.verbose_name_plural
-            raise Clash(f"This import cannot be undone, because some of its citations have {what}.")
+    if what := _work_on(source.citations.all()):
+        raise Clash(f"This import cannot be undone, because some of its citations have {what}.")
+
+
+def _work_on(rows: models.QuerySet[Any]) -> str:
+    """The name of what members have made that would go with the rows, such as notes or annotations."""
+    for relation in _relations(rows.model):
+        model, related = relation.related_model, _related(relation, rows)
+        if model is Decision or relation.on_delete is models.SET_NULL:
+            continue
+        # What is worth keeping also keeps its author from being deleted.
+        authors = [field for field in model._meta.fields if field.related_model is Member]
+        if any(field.remote_field.on_delete is models.RESTRICT for field in authors) and related.exists():
+            return str(model._meta.verbose_name_plural)
+        if what := _work_on(related):
+            return what
+    return ""
 
 
 def _withdraw(source: Import) -> None:

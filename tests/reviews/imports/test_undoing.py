@@ -1,5 +1,6 @@
 import pytest
 
+from abstrackr_plus.extraction.models import Document
 from abstrackr_plus.refusals import Clash
 from abstrackr_plus.reviews.actions.import_undoing import undo_import
 from abstrackr_plus.reviews.actions.imports import start_import
@@ -44,6 +45,14 @@ def test_an_import_that_has_been_screened_or_annotated_stays(lead):
             undo_import(lead, source)
     run_imports()
     assert len(shown(lead)) == lead.review.imports.listed().count() == 2
+
+
+def test_an_import_with_extraction_work_stays(lead):
+    source = imported(lead, studies(1))
+    document = Document.objects.create(review=lead.review, citation=source.citations.get(), length=0)
+    document.annotations.create(review=lead.review, member=lead, start=0, end=5, term="cramp")
+    with pytest.raises(Clash, match="have annotations"):
+        undo_import(lead, source)
 
 
 def test_undoing_waits_for_imports_that_may_be_merging_with_it(lead):
