@@ -37,7 +37,7 @@ def test_from_two_imports_to_a_diagram_a_report_and_an_archive(site, open_page, 
     wait_until(lambda: lead.get(f"/api/reviews/{review}/prisma/")["studies_included"] == 2)
 
     page.get_by_role("link", name="Report", exact=True).click()
-    expect(page.locator("#methods")).to_contain_text("MEDLINE (4 March 2026; four records) and Embase")
+    expect(page.locator("#methods")).to_contain_text("MEDLINE on 4 March 2026 (four records) and Embase")
     check_page(page, "report")
     svg = download(page, page.get_by_role("link", name="SVG")).read_text()
     for line in ("Embase (n = 3)", "removed (n = 1)", "not retrieved (n = 1)", "Wrong population (n = 1)"):

@@ -14,7 +14,7 @@ from abstrackr_plus.refusals import Clash, Refusal
 
 from .. import background
 from ..archive.tables import Table, review_tables
-from ..bulk import batches, giving_way
+from ..bulk import batches
 from ..models import Member, Review, Role, Status
 from ..models.archives import Purge
 from ..models.team import MemberQuerySet
@@ -99,12 +99,10 @@ def _empty(table: Table, review_id: int) -> None:
     for name in table.self_references:
         referring = table.rows_of(review_id).filter(**{f"{name}__isnull": False})
         for batch in batches(referring.values_list("pk", flat=True)):
-            with giving_way():
-                table.rows_with(batch).update(**{name: None})
+            table.rows_with(batch).update(**{name: None})
     for batch in batches(table.ids_in(review_id)):
         rows = table.rows_with(batch)
         for name in table.file_fields:
             for stored in filter(None, rows.values_list(name, flat=True)):
                 default_storage.delete(stored)
-        with giving_way():
-            rows._raw_delete(rows.db)
+        rows._raw_delete(rows.db)

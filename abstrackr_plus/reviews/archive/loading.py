@@ -20,7 +20,7 @@ from django.utils import timezone
 from abstrackr_plus.accounts.models import User
 
 from .. import background
-from ..bulk import batches, giving_way, insert_rows, update_rows
+from ..bulk import batches, insert_rows, update_rows
 from ..models import BackgroundWork, Review, Status
 from ..models.archives import ArchiveImport
 from .format import MOST_PEOPLE, PEOPLE, BadArchive, table_entry
@@ -167,7 +167,7 @@ class Loader:
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
-        with giving_way(), transaction.atomic():
+        with transaction.atomic():
             background.report_progress(self.work, 0.95 * self.archive.bytes_read / self.archive.total_bytes)
             yield
 

@@ -26,6 +26,6 @@ __all__ = [
     "Assignment", "Awaiting", "BackgroundWork", "Citation", "Criteria", "Decision", "Design", "Event",
     "ExclusionReason", "Import", "Invitation", "Label", "Lease", "Member", "Note", "Outcome", "Pilot",
     "Policy", "Ranking", "Reranking", "Review", "Role", "SecondReading", "ServedAs", "Stage", "Standing",
-    "Status", "StoppingRule", "Strategy", "Strength", "Tag", "Term", "archives", "full_text", "learning", "merges",
-    "search", "stopping",
+    "Status", "StoppingRule", "Strategy", "Strength", "Tag", "Term", "archives", "full_text", "learning",
+    "merges", "search", "stopping",
 ]  # fmt: skip

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..models import Member
-from .boxes import boxes_of
+from .boxes import Boxes, boxes_of
 from .diagram import TITLE, as_png
 from .flow import count_flow, source_of
 from .fonts import printable
@@ -16,6 +16,7 @@ from .wording import day
 
 PAGE_POINTS = (595, 842)
 MARGIN_POINTS = 60
+CAPTIONS_POINTS = 110
 CREDIT = "After the PRISMA 2020 statement: Page MJ, et al. BMJ 2021;372:n71. doi:10.1136/bmj.n71"
 HEADINGS = {
     "included": ("Included studies", ""),
@@ -26,30 +27,49 @@ HEADINGS = {
 
 def report_docx(member: Member, search: str = "") -> bytes:
     from docx import Document
-    from docx.shared import Pt
 
     prisma = count_flow(member)
     boxes = boxes_of(prisma, search)
     document, file = Document(), io.BytesIO()
     document.core_properties.author = document.core_properties.comments = ""
-    page = document.sections[0]
-    page.page_width, page.page_height = map(Pt, PAGE_POINTS)
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Pt(MARGIN_POINTS)
+    _set_page(document.sections[0], landscape=False)
     document.add_heading(printable(member.review.title), 0)
     if boxes.note:
         document.add_paragraph().add_run(boxes.note).bold = True
     document.add_heading("Methods: search and selection of studies")
     document.add_paragraph(printable(methods_paragraph(member, prisma)) or "Nothing has been imported yet.")
-    document.add_heading(TITLE)
-    figure = lay_out(boxes)
-    room = [side - 2 * MARGIN_POINTS for side in PAGE_POINTS]
-    scale = min(room[0] / figure.width, (room[1] - 80) / figure.height)
-    document.add_picture(io.BytesIO(as_png(boxes)), width=Pt(figure.width * scale))
-    document.add_paragraph(CREDIT, "Caption")
+    _add_diagram(document, boxes)
     _add_studies(document, member)
     _add_searches(document, member)
     document.save(file)
     return file.getvalue()
+
+
+def _set_page(section: Any, *, landscape: bool) -> list[int]:
+    """Return the room inside the margins."""
+    from docx.enum.section import WD_ORIENT
+    from docx.shared import Pt
+
+    sides = sorted(PAGE_POINTS, reverse=landscape)
+    section.orientation = WD_ORIENT.LANDSCAPE if landscape else WD_ORIENT.PORTRAIT
+    section.page_width, section.page_height = map(Pt, sides)
+    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Pt(
+        MARGIN_POINTS
+    )
+    return [side - 2 * MARGIN_POINTS for side in sides]
+
+
+def _add_diagram(document: Any, boxes: Boxes) -> None:
+    """On a page of its own, which is turned for a wide one."""
+    from docx.shared import Pt
+
+    figure = lay_out(boxes)
+    width, height = _set_page(document.add_section(), landscape=figure.width > 1.4 * figure.height)
+    scale = min(width / figure.width, (height - CAPTIONS_POINTS) / figure.height)
+    document.add_heading(TITLE)
+    document.add_picture(io.BytesIO(as_png(boxes)), width=Pt(figure.width * scale))
+    document.add_paragraph(CREDIT, "Caption")
+    _set_page(document.add_section(), landscape=False)
 
 
 def _add_studies(document: Any, member: Member) -> None:

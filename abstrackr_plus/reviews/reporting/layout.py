@@ -9,7 +9,8 @@ from .fonts import SIZE, printable, text_width
 WIDTH = 190
 PREVIOUS_WIDTH = 140
 PADDING = 8
-LEADING = 12
+LEADING = 11
+BETWEEN_ITEMS = 2.5
 INDENT = 9
 GAP = 26
 MARGIN = 10
@@ -58,10 +59,8 @@ class Figure:
 
     def box(self, box: Box, x: float, top: float, height: float, width: float = WIDTH) -> Rectangle:
         lines = _wrapped(box, width)
-        first = top + (height - LEADING * len(lines)) / 2 + SIZE
-        self.texts += [
-            Text(x + PADDING + at, first + LEADING * row, text) for row, (at, text) in enumerate(lines)
-        ]
+        first = top + (height - lines[-1].y - LEADING) / 2 + SIZE
+        self.texts += [Text(x + PADDING + line.x, first + line.y, line.text) for line in lines]
         self.rectangles.append(Rectangle(x, top, width, height))
         return self.rectangles[-1]
 
@@ -148,22 +147,23 @@ def _column(
 
 
 def _height(box: Box, width: float = WIDTH) -> float:
-    return LEADING * max(len(_wrapped(box, width)), 2) + 2 * PADDING
+    return max([LEADING, *(line.y for line in _wrapped(box, width))]) + LEADING + 2 * PADDING
 
 
-def _wrapped(box: Box, width: float) -> list[tuple[float, str]]:
-    """Each printed line with its indentation. What runs over from an item of a list hangs below it."""
-    lines: list[tuple[float, str]] = []
+def _wrapped(box: Box, width: float) -> list[Text]:
+    """Each printed line, placed from the first. What runs over from an item of a list hangs below it."""
+    lines, y = [], 0.0
     for line in box:
-        at: float = line.indent * INDENT
+        x: float = line.indent * INDENT
         text = ""
-        for word in _words(line, width - 2 * PADDING - at - INDENT):
-            if text and text_width(f"{text} {word}") > width - 2 * PADDING - at:
-                lines.append((at, text))
-                at, text = line.indent * INDENT + (INDENT / 2 if line.indent else 0), word
+        for word in _words(line, width - 2 * PADDING - x - INDENT):
+            if text and text_width(f"{text} {word}") > width - 2 * PADDING - x:
+                lines.append(Text(x, y, text))
+                x, y, text = line.indent * INDENT + (INDENT / 2 if line.indent else 0), y + LEADING, word
             else:
                 text = f"{text} {word}".strip()
-        lines.append((at, text))
+        lines.append(Text(x, y, text))
+        y += LEADING + BETWEEN_ITEMS
     return lines
 
 

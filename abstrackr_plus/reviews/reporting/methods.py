@@ -41,10 +41,11 @@ def methods_paragraph(member: Member, prisma: Prisma) -> str:
     if not flow.identified:
         return ""
     sentences = [*_searches(member, prisma), *_duplicates(review, flow)]
-    if is_blind(member):
+    # Someone who has decided every citation has seen everything, blind or not.
+    if flow.awaiting_screening and is_blind(member):
         return " ".join([*sentences, WITHHELD.format("in screening")])
     sentences += [*_pilots(review), *_abstracts(review, flow), *_order(review), *_stops(review, flow)]
-    if flow.sought and is_blind(member, Stage.FULL_TEXT) and flow.awaiting_assessment:
+    if flow.awaiting_assessment and is_blind(member, Stage.FULL_TEXT):
         return " ".join([*sentences, WITHHELD.format("with the full texts")])
     return " ".join([*sentences, *_full_texts(review, flow)])
 
@@ -62,9 +63,13 @@ def _searches(member: Member, prisma: Prisma) -> Iterator[str]:
         )
         first = update == prisma.searches[0]
         if searched:
-            yield f"We searched {searched}." if first else f"For update {update} we searched {searched}."
+            yield f"We searched {searched}." if first else f"For update {update}, we searched {searched}."
         if others:
-            yield f"Other methods gave {others}." if searched or not first else f"Records came from {others}."
+            yield (
+                f"Further records came from {others}."
+                if searched or not first
+                else f"Records came from {others}."
+            )
 
 
 def _sources(imports: list[Import], every: list[Import], flow: Flow) -> str:
@@ -77,7 +82,7 @@ def _sources(imports: list[Import], every: list[Import], flow: Flow) -> str:
         when = listed(map(day, sorted(dates[named])))
         if not when and named.kind != SourceKind.OTHER:
             when = "[date not recorded]"
-        described.append(f"{named.name} ({f'{when}; ' if when else ''}{counted(count, 'record')})")
+        described.append(f"{named.name}{f' on {when}' if when else ''} ({counted(count, 'record')})")
     return listed(described)
 
 
@@ -102,7 +107,8 @@ def _pilots(review: Review) -> Iterator[str]:
         if labels := blind_labels(made):
             readers = counted(len({member for given in labels for member in given}), "reviewer")
             name = f"pilot round {pilot.number}" if len(pilots) > 1 else "a pilot"
-            yield f"In {name}, {readers} screened {counted(len(labels), 'record')}{_agreement(agreement(labels))}."
+            records = counted(len(labels), "record")
+            yield f"In {name}, {readers} screened {records}{_agreement(agreement(labels))}."
     first = review.decisions.exclude(member=None).order_by("id").values_list("created_at", flat=True).first()
     if first and (edits := review.criteria_versions.filter(created_at__gt=first).count()):
         times = {1: "once", 2: "twice"}.get(edits, f"{number(edits)} times")
@@ -130,7 +136,7 @@ def _abstracts(review: Review, flow: Flow) -> Iterator[str]:
         yield _independence(readings, "record")
     if readings.imported:
         yield sentence(
-            f"decisions on {counted(readings.imported, 'record')} were made before the import and came with it"
+            f"decisions on {counted(readings.imported, 'record')} were imported from earlier screening"
         )
     yield from _settlements(readings, "record")
     if flow.awaiting_screening + flow.awaiting_decision:
@@ -150,7 +156,7 @@ def _policy(review: Review, stage: str) -> str:
 def _independence(readings: Readings, noun: str) -> str:
     once, again = readings.read - readings.read_again, readings.read_again
     if not again:
-        return f"Each {noun} was read by one reviewer."
+        return f"No {noun} was read by a second reviewer."
     several = "at least two reviewers" if readings.most_readers > 2 else "two reviewers"
     blind = "independently, blind to each other’s decisions"
     if readings.independent == again:
@@ -185,7 +191,7 @@ def _order(review: Review) -> Iterator[str]:
     orders = []
     for (strategy, model), features in latest.items():
         details = ["most uncertain first"] if strategy == "uncertain" and model == "svm" else []
-        details += [f"features: {listed(map(str, features))}"] if features and model == "svm" else []
+        details += [f"using {listed(features)}"] if features and model == "svm" else []
         orders.append(MODELS.get(model, model) + (f" ({'; '.join(details)})" if details else ""))
     if orders := list(dict.fromkeys(orders)):
         yield f"Records were presented in an order set by {', then by '.join(orders)}."

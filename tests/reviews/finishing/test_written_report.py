@@ -39,7 +39,7 @@ def test_the_paragraph_tells_what_happened():
         assess(reader, lead.review.standings.get(stage="full_text").citation_id)
     text = methods(lead)
     for statement in (
-        "We searched MEDLINE (4 March 2025; six records) and Embase ([date not recorded]; two records).",
+        "We searched MEDLINE on 4 March 2025 (six records) and Embase on [date not recorded] (two records).",
         "where one duplicate was removed automatically",
         "In a pilot, two reviewers screened four records (agreement 75%; Cohen's kappa 0.50",
         "Two reviewers screened the titles and abstracts of five records, under a policy of dual screening.",
