@@ -77,14 +77,16 @@ def claimable(kind: type[BackgroundWork]) -> QuerySet[BackgroundWork]:
 
 def run(kind: type[BackgroundWork], pk: int) -> None:
     claim = uuid4()
-    claimable(kind).filter(pk=pk).update(
-        status=Status.RUNNING,
-        requested=False,
-        claim=claim,
-        claimed_until=timezone.now() + CLAIM,
-        attempts=F("attempts") + 1,
-        progress=0,
-    )
+    # In a transaction, because on SQLite those take turns, and a bare statement could wait much longer.
+    with transaction.atomic():
+        claimable(kind).filter(pk=pk).update(
+            status=Status.RUNNING,
+            requested=False,
+            claim=claim,
+            claimed_until=timezone.now() + CLAIM,
+            attempts=F("attempts") + 1,
+            progress=0,
+        )
     row = kind._default_manager.filter(pk=pk, claim=claim)
     if not (work := row.first()):
         return

@@ -107,7 +107,7 @@ def _assess_abstract(review: Review, standing: Any, votes: list[Vote]) -> Assess
 def _assess_report(review: Review, standing: Standing, included: bool, votes: list[Vote]) -> Assessment:
     if not included:
         return Assessment(Outcome.NOT_SOUGHT)
-    if standing.set_aside:
+    if standing.set_aside and not votes:
         return Assessment(standing.set_aside)
     return assess(votes, policy=review.full_text_policy)
 
@@ -130,7 +130,10 @@ def _votes(rows: list[Any]) -> defaultdict[tuple[int, str], list[Vote]]:
     current = [row for row in rows if row.label and row.pk not in superseded]
     settled: set[int | None] = set()
     if settlements := [row.pk for row in current if row.is_settlement]:
-        links = Decision.settles.through.objects.filter(from_decision__in=settlements)
+        # Once a merge is undone, a settlement no longer speaks for the other citation's readings.
+        links = Decision.settles.through.objects.filter(
+            from_decision__in=settlements, to_decision__counts_for=F("from_decision__counts_for")
+        )
         settled.update(links.values_list("to_decision", flat=True))
         # Changing a reading that has been settled does not unsettle the citation.
         for row in rows:

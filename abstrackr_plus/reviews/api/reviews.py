@@ -1,6 +1,6 @@
 """List, create, read and change reviews."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.db.models import QuerySet
 from django.urls import path
@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from abstrackr_plus.accounts.models import User
+from abstrackr_plus.accounts.requests import signed_in_user
 
 from ..actions.reviews import change_review
 from ..actions.starting import start_review, start_sample_review
@@ -90,7 +90,7 @@ class Reviews(ListAPIView[Review]):
         """Create a review, which you then lead."""
         sent = NewReviewSerializer(data=request.data)
         sent.is_valid(raise_exception=True)
-        lead = start_review(cast(User, request.user), **sent.validated_data)
+        lead = start_review(signed_in_user(request), **sent.validated_data)
         return Response(ReviewDetailSerializer(lead.review).data, status=201)
 
 
@@ -98,7 +98,7 @@ class SampleReview(APIView):
     @extend_schema(request=None, responses={201: ReviewDetailSerializer})
     def post(self, request: Request) -> Response:
         """Create a small review of invented citations, to try things on."""
-        lead = start_sample_review(cast(User, request.user))
+        lead = start_sample_review(signed_in_user(request))
         return Response(ReviewDetailSerializer(lead.review).data, status=201)
 
 

@@ -1,6 +1,6 @@
 """Members, invitations, and a lead's choice to look."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from abstrackr_plus.accounts.models import User
+from abstrackr_plus.accounts.requests import signed_in_user
 
 from ..actions import invitations
 from ..actions.team import change_member, remove_member, set_looking
@@ -116,7 +116,7 @@ class Join(APIView):
         sent = JoiningSerializer(data=request.data)
         sent.is_valid(raise_exception=True)
         token = sent.validated_data["link"].rstrip("/").rpartition("/")[2]
-        return Response(MemberSerializer(invitations.accept_invitation(token, cast(User, request.user))).data)
+        return Response(MemberSerializer(invitations.accept_invitation(token, signed_in_user(request))).data)
 
 
 class Looking(ReviewAPI):

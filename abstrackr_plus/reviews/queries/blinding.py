@@ -4,6 +4,8 @@ A blind member sees others' decisions, notes and tags, and the outcome, only on 
 decided themselves. To them every other citation is unscreened.
 """
 
+from typing import Any
+
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Value, When
 
 from ..models import Awaiting, Decision, Member, Note, Outcome, Policy, Review, Stage, Standing, Tag
@@ -42,7 +44,7 @@ def decided_by(member: Member, citation: str = "citation", stage: str | None = N
     return Exists(own.current())
 
 
-def visible_standings(member: Member, stage: str = Stage.ABSTRACT) -> QuerySet[Standing]:
+def visible_standings(member: Member, stage: str = Stage.ABSTRACT) -> QuerySet[Any]:
     """The stage's standings with `shown_outcome`, the only outcome that this member may be told."""
     standings = Standing.objects.filter(review_id=member.review_id, stage=stage)
     if not is_blind(member, stage):

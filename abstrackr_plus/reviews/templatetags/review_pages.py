@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 from ..api.base import CitationSerializer
@@ -38,14 +38,11 @@ class Section(NamedTuple):
 
 @register.simple_tag
 def sections(member: Member) -> list[Section]:
-    found = []
-    for name, title, can in SECTIONS:
-        try:
-            if member.role in can.value:
-                found.append(Section(name, title, reverse(name, args=[member.review_id])))
-        except NoReverseMatch:
-            pass
-    return found
+    return [
+        Section(name, title, reverse(name, args=[member.review_id]))
+        for name, title, can in SECTIONS
+        if member.role in can.value
+    ]
 
 
 @register.inclusion_tag("reviews/blinding_notice.html")

@@ -1,7 +1,5 @@
 """The team's page, invitations, and a lead's choice to look."""
 
-from typing import cast
-
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -12,7 +10,6 @@ from django.urls import path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from abstrackr_plus.accounts.models import User
 from abstrackr_plus.accounts.registration import admit
 from abstrackr_plus.refusals import Refusal
 
@@ -93,7 +90,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if request.method != "POST":
         return render(request, "reviews/join.html", {"invitation": invitation})
     if request.user.is_authenticated:
-        invitations.accept_invitation(token, cast(User, request.user))
+        invitations.accept_invitation(token, request.user)
         return redirect(landing)
     check, accept = (f"{invitations.__name__}.{name}" for name in ("find_invitation", "accept_invitation"))
     return admit(request, landing, check=check, accept=accept, key=token, email=invitation.email)

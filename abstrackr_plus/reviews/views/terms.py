@@ -15,6 +15,7 @@ from abstrackr_plus.refusals import Refusal
 from ..actions.terms import edit_term, label_terms, remove_term
 from ..models import Member, Strength
 from ..permissions import Can
+from ..queries.suggestions import suggested_terms
 from .base import member_page, page
 
 
@@ -62,8 +63,6 @@ def change(request: HttpRequest, member: Member, term_id: int) -> HttpResponse:
 
 @member_page(Can.SCREEN)
 def suggestions(request: HttpRequest, member: Member) -> HttpResponse:
-    from ..queries.suggestions import suggested_terms
-
     return page(request, member, "reviews/term_suggestions.html", suggestions=suggested_terms(member))
 
 

@@ -90,7 +90,7 @@ function buttons(label, withKeys = false) {
   return STRENGTHS.map(({ value, name }, index) =>
     el(
       "button",
-      { type: "button", class: "small quiet", onclick: () => label(value) },
+      { type: "button", class: "small", onclick: () => label(value) },
       termMark(name, value),
       withKeys && el("kbd", { class: "desktop-only", "aria-hidden": "true" }, String(index + 1)),
     ),
