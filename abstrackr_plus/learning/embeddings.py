@@ -53,6 +53,8 @@ class Embedder:
         """A vector of unit length, packed for `unpack`."""
         # One text at a time: a quantised model scales a batch as a whole, so company would change a vector.
         ids = np.array([self._tokenizer.encode(text[:MAX_CHARACTERS]).ids], np.int64)
+        if not ids.size:
+            return np.zeros(self.dimensions, np.float16).tobytes()
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         tokens = self._session.run(None, {i.name: inputs[i.name] for i in self._session.get_inputs()})[0][0]
         vector = np.atleast_2d(tokens).mean(axis=0)

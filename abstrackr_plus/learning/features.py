@@ -10,7 +10,7 @@ from abstrackr_plus.learning import counting, text
 from abstrackr_plus.learning.corpus import TITLE, Corpus, read_corpus
 from abstrackr_plus.learning.documents import Document
 
-VERSION = 2  # Raise it with any change to what is built, so that no cache outlives its code.
+VERSION = 3  # Raise it with any change to what is built, so that no cache outlives its code.
 REMEMBERED_PHRASES = 5000
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from abstrackr_plus.learning import counting
+from abstrackr_plus.learning.exploring.design import shipped_classifier
 from abstrackr_plus.learning.features import Features
 from abstrackr_plus.learning.topics import latent_topics, neighbourhoods
 
@@ -20,6 +21,7 @@ class Phrasing:
     spelled: sparse.csr_array  # Documents by stems.
     fragments: sparse.csr_array  # Stems by fragments.
     topics: np.ndarray
+    designs: np.ndarray  # The chances of being a trial and a systematic review, less their means.
 
 
 def build_phrasing(features: Features) -> Phrasing:
@@ -30,12 +32,14 @@ def build_phrasing(features: Features) -> Phrasing:
     sizes = np.sqrt((fragments * fragments) @ idf**2)
     stems = features.stems
     spelled = sparse.csr_array((stems.data.copy(), stems.indices, stems.indptr), stems.shape)
+    designs = shipped_classifier().chances(features.corpus).astype(np.float32)
     return Phrasing(
         pairs=pairs,
         pair_stems=pair_stems,
         spelled=counting.rescale(spelled, sizes / features.idf),
         fragments=counting.weigh(fragments, idf),
         topics=neighbourhoods(latent_topics(stems)),
+        designs=designs - designs.mean(axis=0),
     )
 
 

@@ -26,15 +26,16 @@ class Settings:
     # Each block's share
     stems: float = 0.1
     fragments: float = 0.3
-    pairs: float = 0.7
+    pairs: float = 0.55
     titles: float = 0.1
     topics: float = 0.2
+    designs: float = 0.05
     meanings: float = 0.15
     terms: float = 0.01
     bias: float = 0.3
     # Every relevant citation must be explained, however odd. An irrelevant one only nudges.
     relevant_cost: float = 10.0
-    irrelevant_cost: float = 0.035
+    irrelevant_cost: float = 0.025
     # Priors, in score for each standard deviation
     protocol_words: float = 0.01
     protocol_meaning: float = 0.01
@@ -139,6 +140,7 @@ class Learner:
             Block("pairs", settings.pairs, phrasing.pairs),
             Block("titles", settings.titles, self.features.titles),
             Block("topics", settings.topics, phrasing.topics),
+            Block("designs", settings.designs, phrasing.designs),
         ]
         if self.meanings:
             blocks.append(Block("meanings", settings.meanings, self.meanings.vectors))
@@ -180,11 +182,10 @@ class Learner:
     def _prior(self) -> np.ndarray:
         settings = self.settings
         prior = settings.term_prior * standardise(self.terms.balance)
+        prior += settings.protocol_words * standardise(self.features.stems @ self._query)
         if self.meanings and self.protocol and self.protocol_vector is not None:
-            return prior + settings.protocol_meaning * standardise(
-                self.meanings.likeness(self.protocol_vector)
-            )
-        return prior + settings.protocol_words * standardise(self.features.stems @ self._query)
+            prior += settings.protocol_meaning * standardise(self.meanings.likeness(self.protocol_vector))
+        return prior
 
 
 def standardise(values: np.ndarray) -> np.ndarray:

@@ -65,10 +65,11 @@ def fit_svm(
     rules = constraints or Constraints(sparse.csr_array((0, 0)), np.empty(0), 1.0)
     targets = np.concatenate([1 - signs * prior, rules.gaps])
     slack = 0.5 / np.concatenate([costs, np.full(len(rules.gaps), rules.cost)])
-    scale = 1 / np.sqrt(1 + slack)  # Evens out the curvature, which saves most of the steps.
     transposed = [block.transpose() for block in blocks]
     ruled = rules.matrix.transpose()
     block_shares = shares or [1.0] * len(blocks)
+    curvature = np.repeat([1, block_shares[-1]], [len(signs), len(rules.gaps)]) + slack
+    scale = 1 / np.sqrt(curvature)  # Evening it out saves most of the steps.
 
     def primal(dual: np.ndarray) -> Svm:
         pulls = (signs * dual[: len(signs)]).astype(np.float32)

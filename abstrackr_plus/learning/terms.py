@@ -10,7 +10,7 @@ from abstrackr_plus.learning.features import Features
 from abstrackr_plus.learning.svm import Constraints
 
 GAP = 0.02
-ORDER_COST = 10.0
+ORDER_COST = 300.0
 BOUNDARIES = 2  # Weights without a feature, that part strong terms from weak ones on either side of zero.
 
 
