@@ -25,7 +25,7 @@ def main() -> None:
             found += screener.decide()
         features = screener.person.get(screener.url)["ranking"]["features"]
     print(
-        f"{found} of {sum(relevant.values())} relevant citations after {screener.decisions} of {len(relevant)} "
+        f"{found} of {sum(relevant.values())} relevant after {screener.decisions} of {len(relevant)} "
         f"({screener.decisions / len(relevant):.1%}). Features at the end: {', '.join(features)}."
     )
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any, Literal
 
 from django.db import connection
@@ -13,6 +12,7 @@ from django.utils import timezone
 from abstrackr_plus.learning.outcome import Assessment, Vote, assess
 from abstrackr_plus.prepared import prepared
 
+from ..bulk import batches
 from ..models import (
     Citation,
     Decision,
@@ -26,8 +26,6 @@ from ..models import (
     Standing,
     Tag,
 )
-
-BATCH = 900
 
 
 def admit_citations(source: Import) -> None:
@@ -165,9 +163,3 @@ def _columns(assessment: Assessment) -> dict[str, Any]:
         "training_label": assessment.training_label,
         "exclusion_reason_id": assessment.exclusion_reason,
     }
-
-
-def batches(ids: Iterable[int]) -> Iterable[list[int]]:
-    remaining = iter(list(ids))
-    while batch := list(islice(remaining, BATCH)):
-        yield batch

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from abstrackr_plus.refusals import Refusal
 
+from ..bulk import batches
 from ..models import Citation, Member, Note, Stage, Tag
 from ..queries.standings import standing_of
 from .changes import changing
-from .outcomes import batches
 
 LONGEST_TAG = 100
 

@@ -1,11 +1,15 @@
 """What every page of a review shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+
+from abstrackr_plus.refusals import Refusal
 
 from ..models import Member
 from ..permissions import Can, member_for, require
@@ -31,3 +35,12 @@ def member_page(can: Can = Can.VIEW, *, post: Can | None = None) -> Callable[[Vi
 
 def page(request: HttpRequest, member: Member, template: str, /, **context: Any) -> HttpResponse:
     return render(request, template, {"member": member, "review": member.review, **context})
+
+
+@contextmanager
+def shown_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
+    """A refusal becomes the form's error, so that what was typed is kept."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(field, str(refusal))

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 
 from abstrackr_plus.accounts.requests import SignedInRequest
 from abstrackr_plus.learning.records import POLICY_RECORD_SOURCE, POLICY_RECORDS
-from abstrackr_plus.refusals import Refusal
 
 from ..actions.reviews import change_review
 from ..actions.starting import start_review, start_sample_review
@@ -20,7 +19,7 @@ from ..models import Member, Policy, Review, Stage
 from ..permissions import Can, memberships
 from ..queries.conflicts import to_settle
 from ..queries.progress import progress
-from .base import member_page, page
+from .base import member_page, page, shown_on
 
 POLICIES = {
     Policy.SINGLE: "One person reads each citation. It is the quickest, and nobody catches their slips.",
@@ -73,12 +72,8 @@ def home(request: HttpRequest) -> HttpResponse:
 def new_review(request: SignedInRequest) -> HttpResponse:
     form = NewReviewForm(request.POST, request.FILES) if request.method == "POST" else NewReviewForm()
     if form.is_valid():
-        try:
-            lead = start_review(request.user, **form.cleaned_data)
-        except Refusal as refusal:
-            form.add_error("known_relevant", str(refusal))
-        else:
-            return redirect("review", lead.review_id)
+        with shown_on(form, "known_relevant"):
+            return redirect("review", start_review(request.user, **form.cleaned_data).review_id)
     return render(request, "reviews/new.html", {"form": form})
 
 

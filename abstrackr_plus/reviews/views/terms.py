@@ -16,7 +16,7 @@ from ..actions.terms import edit_term, label_terms, remove_term
 from ..models import Member, Strength
 from ..permissions import Can
 from ..queries.suggestions import suggested_terms
-from .base import member_page, page
+from .base import member_page, page, shown_on
 
 
 class TermsForm(forms.Form):
@@ -32,13 +32,9 @@ class TermsForm(forms.Form):
 def terms(request: HttpRequest, member: Member) -> HttpResponse:
     form = TermsForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
-            count = len(
-                label_terms(member, read_terms(form.cleaned_data["text"], form.cleaned_data["strength"]))
-            )
-        except Refusal as refusal:
-            form.add_error("text", str(refusal))
-        else:
+        with shown_on(form, "text"):
+            pasted = read_terms(form.cleaned_data["text"], form.cleaned_data["strength"])
+            count = len(label_terms(member, pasted))
             messages.success(request, f"Labelled {count} term{pluralize(count)}.")
             return redirect("terms", member.review_id)
     shown = Paginator(member.review.terms.all(), 200).get_page(request.GET.get("page"))
