@@ -1,8 +1,8 @@
 """What MEAL saves against random allocation at equal recall, with simulated novices and seniors.
 
 The error model. One citation in twenty is relevant. Its text holds evidence that is normal with a spread of
-0.7, around 1.5 if it is relevant and -2.5 if not, so some citations mislead everyone. Each reading adds normal
-noise, of 1.0 for a novice and 0.4 for a senior, and the reader says relevant above zero. A novice says
+0.7, around 1.5 if it is relevant and -2.5 if not, so some citations mislead everyone. Each reading adds
+normal noise, of 1.0 for a novice and 0.4 for a senior, and the reader says relevant above zero. A novice says
 borderline when what they see is within their doubt of zero. A senior's reading costs three of a novice's.
 
 MEAL asks the server's rules in the server's order. Random allocation gives each reading to a senior with a
@@ -75,10 +75,7 @@ class Screening:
         votes = self.votes[row]
         seen = self.evidence[row] + reader.noise * self.luck[row, len(votes)]
         label = "relevant" if seen > 0 else "irrelevant"
-        if self.doubt.idle:
-            doubts = self.random.random() < self.doubt.idle
-        else:
-            doubts = abs(seen) < self.doubt.width
+        doubts = self.random.random() < self.doubt.idle if self.doubt.idle else abs(seen) < self.doubt.width
         if doubts and not settling and reader in NOVICES:
             label = "borderline"
         votes.append(Vote(reader, label, "settlement" if settling else "reading", reader.expertise))

@@ -22,6 +22,10 @@ POLICY_RECORD_SOURCE = (
     "Measured by replaying crowd workers' votes on a review of 4,751 citations (Mortensen, Adam, Trikalinos, "
     "Kraska and Wallace, 2017). Trained reviewers miss fewer under every policy."
 )
+STOP_RECORD_SOURCE = (
+    "The replayed reviews were labelled by their authors and shared by Cohen et al. (2006), Wallace et al. "
+    "(2010), CLEF eHealth and others."
+)
 # PROVISIONAL until the benchmarks have run.
 POLICY_RECORDS = {
     "single": PolicyRecord(readings=1.0, recall=0.715),

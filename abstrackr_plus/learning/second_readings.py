@@ -23,7 +23,7 @@ SAMPLE_RATE = 0.01
 class Exclusions:
     """Where the citations stand whose first reading was "irrelevant"."""
 
-    # Those with no second reading, made or asked for, each with its score from a model that never saw its label.
+    # Those with no second reading made or asked for, each scored by a model that never saw its label.
     read_once: Mapping[int, float]
     waiting: int  # asked for and not yet made
     slips: Sequence[bool]  # for each second reading in the order made, whether it found a slip

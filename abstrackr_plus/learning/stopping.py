@@ -121,7 +121,7 @@ def likely_left(urn: Urn, *, ranked: bool = True) -> int:
 
 
 def still_to_read(urn: Urn, rule: str, target: float) -> int:
-    """Return how many more citations must prove irrelevant, one after another, for the rule to allow a stop."""
+    """Return how many more citations in a row must prove irrelevant for the rule to allow a stop."""
 
     def allowed(more: int) -> bool:
         later = Urn(np.append(urn.draws, np.zeros(more, dtype=bool)), urn.found, urn.unread - more)

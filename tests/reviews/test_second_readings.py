@@ -2,6 +2,7 @@ from abstrackr_plus.reviews.actions.conflicts import settle
 from abstrackr_plus.reviews.actions.decisions import Answer
 from abstrackr_plus.reviews.actions.leases import serve
 from abstrackr_plus.reviews.actions.reviews import change_review
+from abstrackr_plus.reviews.actions.second_readings import ask_for_second_readings
 from abstrackr_plus.reviews.actions.stopping import stop_screening
 from abstrackr_plus.reviews.queries.dashboard import dashboard_for
 from tests.factories import citation_ids, join, make_review, outcome, say, work_off
@@ -72,3 +73,15 @@ def test_the_choice_follows_a_change_of_policy():
     assert outcome(ids[1]) == "pending"
     change_review(lead, policy="single")
     assert outcome(ids[1]) == "excluded"
+
+
+def test_a_large_review_chooses_now_and_then_but_always_after_the_last_first_reading():
+    lead, ids = review_with_a_slip(policy="single")
+    change_review(lead, policy="targeted")
+    for decisions in (5001, 5002):
+        lead.review.rankings.create(decisions=decisions)
+    ask_for_second_readings(lead.review, {ids[1]: 1.0})
+    assert outcome(ids[1]) == "excluded"
+    say(lead, ids[-1], "relevant")
+    ask_for_second_readings(lead.review, {ids[1]: 1.0})
+    assert outcome(ids[1]) == "pending"

@@ -124,11 +124,12 @@ def test_a_decision_that_arrives_after_the_stop_is_kept():
     assert outcome(held) == "not_screened"
 
 
-def test_resuming_brings_back_the_citations_and_the_evidence():
+def test_resuming_brings_back_the_citations_and_the_evidence(monkeypatch):
+    monkeypatch.setattr("abstrackr_plus.reviews.actions.stopping.ROWS_A_TURN", 2)
     lead = make_review(9)
     screen(lead, "1000")
     before = verdict(lead)
-    call(lead, "post")
+    assert call(lead, "post").json()["stops"][0]["set_aside"] == counts(lead)["not_screened"] == 5
     assert call(lead, "delete").json()["verdict"] == before
     assert counts(lead) == {"included": 1, "excluded": 3, "unscreened": 5}
 
@@ -179,6 +180,8 @@ def test_a_verifiers_flags_go_to_the_lead_and_not_to_a_senior():
     found = call(lead).json()["verification"]
     assert [found[name] for name in ("verified", "flagged", "with_lead", "included")] == [3, 1, 0, 1]
     assert found["missed"] == {"likely": 3, "at_most": 8}
+    add_citations(lead.review, 5)
+    assert call(lead, "post").json()["verification"]["missed"] is None
 
 
 def test_what_is_not_verified_can_be_given_to_someone_else():

@@ -16,8 +16,8 @@ from .outcomes import refresh_outcomes
 
 
 def ask_for_second_readings(review: Review, held_out_scores: Mapping[int, float]) -> None:
-    """`held_out_scores` are by citation id. Every decision brings a re-rank, so this also runs after a stop."""
-    if review.policy != Policy.TARGETED:
+    """Scores are by citation id. Every decision brings a re-rank, so this also runs after a stop."""
+    if review.policy != Policy.TARGETED or not _is_due(review):
         return
     choice = choose(exclusions_of(trails_of(review), held_out_scores), seed=review.pk)
     for why, citation_ids in (
@@ -26,6 +26,17 @@ def ask_for_second_readings(review: Review, held_out_scores: Mapping[int, float]
     ):
         for batch in batches(citation_ids):
             _ask(review, batch, why)
+
+
+def _is_due(review: Review) -> bool:
+    """Choosing reads every decision, so while first readings go on it waits until they have grown by 1%."""
+    seen = list(review.rankings.order_by("-id").values_list("decisions", flat=True)[:2])
+    # With no new decision, the run was asked for by something else, such as a change of policy.
+    if len(set(seen)) < 2:
+        return True
+    step = seen[0] // 100 + 1
+    unscreened = review.standings.filter(stage=Stage.ABSTRACT, outcome=Outcome.UNSCREENED)
+    return seen[0] // step != seen[1] // step or not unscreened.exists()
 
 
 def _ask(review: Review, citation_ids: list[int], why: str) -> None:

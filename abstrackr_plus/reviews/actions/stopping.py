@@ -16,6 +16,9 @@ from .changes import changing, log, request_ranking
 from .leases import assign, release
 from .outcomes import reopen
 
+# Every decision waits while the review is being changed, so a large remainder is moved in turns.
+ROWS_A_TURN = 20_000
+
 
 def stop_screening(lead: Member) -> Stop:
     """Set the unread citations aside. Those that wait for another reading still get it."""
@@ -34,35 +37,54 @@ def stop_screening(lead: Member) -> Stop:
             raise Clash(
                 "The review's citations have just changed. Look at the dashboard again before you stop."
             )
-        unread = _abstracts(review).filter(outcome=Outcome.UNSCREENED)
         evidence = ("rule", "target", "p_value", "met", "read", "found", "likely_left", "most_left")
         stop = review.stops.create(
-            member=lead,
-            set_aside=unread.update(set_aside=Outcome.NOT_SCREENED, outcome=Outcome.NOT_SCREENED),
-            **{name: getattr(verdict, name) for name in evidence},
+            member=lead, set_aside=0, **{name: getattr(verdict, name) for name in evidence}
         )
         review.stopped_at = stop.created_at
         review.save(update_fields=["stopped_at"])
         # A blind lead reads the log too, so the figures stay on the stop.
         log(review, lead, "stopping", "Stopped screening.")
-        request_ranking(review)
+        # An import may come in between two turns, and its citations are no part of this stop.
+        newest = Standing.objects.latest("id").pk
+        more = _set_some_aside(stop, newest)
+    while more:
+        with changing(review):
+            more = _set_some_aside(stop, newest)
+    request_ranking(review)
     return stop
 
 
+def _set_some_aside(stop: Stop, newest: int) -> bool:
+    """Return whether more may be left."""
+    stop.refresh_from_db(fields=["resumed_at"])
+    if stop.resumed_at:
+        return False
+    unread = _abstracts(stop.review).filter(outcome=Outcome.UNSCREENED, pk__lte=newest)
+    count = _one_turn_of(unread).update(set_aside=Outcome.NOT_SCREENED, outcome=Outcome.NOT_SCREENED)
+    stop.set_aside += count
+    stop.save(update_fields=["set_aside"])
+    return count == ROWS_A_TURN
+
+
 def resume_screening(lead: Member) -> None:
-    """Put everything that was set aside back into the queue."""
+    """Put everything that was set aside back into the queue. If it is interrupted, it can be done again."""
     review = lead.review
-    with changing(review):
-        if not review.stops.filter(resumed_at=None).update(resumed_at=timezone.now()):
-            raise Clash("Screening has not been stopped.")
-        _withdraw_verification(review)
-        _abstracts(review).filter(outcome=Outcome.NOT_SCREENED).update(
-            set_aside="", outcome=Outcome.UNSCREENED
-        )
-        _abstracts(review).filter(set_aside=Outcome.NOT_SCREENED).update(set_aside="")
-        reopen(review)
-        log(review, lead, "stopping", "Resumed screening.")
-        request_ranking(review)
+    in_force = review.stops.filter(resumed_at=None)
+    while True:
+        with changing(review):
+            if not in_force.exists():
+                raise Clash("Screening has not been stopped.")
+            aside = _abstracts(review).filter(outcome=Outcome.NOT_SCREENED)
+            if _one_turn_of(aside).update(set_aside="", outcome=Outcome.UNSCREENED) == ROWS_A_TURN:
+                continue
+            _abstracts(review).filter(set_aside=Outcome.NOT_SCREENED).update(set_aside="")
+            _withdraw_verification(review)
+            in_force.update(resumed_at=timezone.now())
+            reopen(review)
+            log(review, lead, "stopping", "Resumed screening.")
+            request_ranking(review)
+            return
 
 
 def start_verification(lead: Member, verifier: Member, sample: int | None = None) -> None:
@@ -102,3 +124,7 @@ def _withdraw_verification(review: Review) -> int:
 
 def _abstracts(review: Review) -> QuerySet[Standing]:
     return review.standings.filter(stage=Stage.ABSTRACT)
+
+
+def _one_turn_of(standings: QuerySet[Standing]) -> QuerySet[Standing]:
+    return Standing.objects.filter(pk__in=standings.values("id")[:ROWS_A_TURN])

@@ -84,7 +84,7 @@ class StoppingState(StoppingBase):
 class Verifying(StoppingBase):
     @extend_schema(request=NewVerificationSerializer)
     def post(self, request: Request, review_id: int) -> Response:
-        """Give a member the citations that a stop set aside, or a sample of them. Their flags go to the lead."""
+        """Give a member what a stop set aside, or a random sample of it. Their flags go to the lead."""
         sent = self.sent(NewVerificationSerializer)
         if not (verifier := self.member.review.members.filter(pk=sent["member"]).first()):
             raise Refusal("This review has no such member.")

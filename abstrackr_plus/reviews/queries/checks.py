@@ -1,11 +1,12 @@
-"""What second readings of exclusions, and the verification of the unread, have found. Nothing here is blinded."""
+"""What second readings, and the verification of the unread, have found. Nothing here is blinded."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from abstrackr_plus.learning.second_readings import Exclusions, Missed, estimate_missed
 
-from ..models import Assignment, Awaiting, Review, SecondReading, ServedAs
+from ..models import Assignment, Awaiting, SecondReading, ServedAs
+from ..models.stopping import Stop
 from .trails import Trail
 
 
@@ -64,8 +65,12 @@ def slips_of(trails: Sequence[Trail]) -> Slips:
     )
 
 
-def verification_of(review: Review, trails: Sequence[Trail], not_screened: int) -> Verification:
-    verified = [trail for trail in trails if trail.verifies]
+def verification_of(stop: Stop, trails: Sequence[Trail], not_screened: int) -> Verification:
+    """What was verified before this stop was a sample of another remainder, so it is left out."""
+    review = stop.review
+    since = review.decisions.filter(served_as=ServedAs.VERIFICATION, created_at__gte=stop.created_at)
+    positions = set(since.values_list("id", flat=True))
+    verified = [trail for trail in trails if trail.first.position in positions]
     with_lead = sum(trail.awaiting in (Awaiting.SENIOR, Awaiting.SETTLEMENT) for trail in verified)
     included = sum(trail.included for trail in verified)
     return Verification(

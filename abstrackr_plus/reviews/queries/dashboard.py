@@ -112,7 +112,7 @@ def _stopping(review: Review, trails: Sequence[Trail] | None) -> Stopping:
         verdict=None if stopped else verdict_of(review, trails),
         stops=stops,
         not_screened=not_screened,
-        verification=verification_of(review, trails, not_screened) if can_resume else None,
+        verification=verification_of(stops[-1], trails, not_screened) if can_resume else None,
     )
 
 

@@ -20,7 +20,7 @@ def predictions_for(lead: Member) -> Iterator[Sequence[object]]:
     review = lead.review
     if is_blind(lead):
         raise NotAllowed(
-            "The predictions would tell you what others have decided. Choose to see everyone's decisions first."
+            "Predictions show what others have decided. Choose to see everyone's decisions first."
         )
     unread = review.standings.filter(
         stage=Stage.ABSTRACT, outcome__in=[Outcome.UNSCREENED, Outcome.NOT_SCREENED]

@@ -73,7 +73,7 @@ def verdict_of(review: Review, trails: Sequence[Trail]) -> Verdict:
 
 
 def _read_after(review: Review, trails: Sequence[Trail], stop: Stop) -> list[Trail]:
-    """The citations that came in after the stop. One that it set aside belongs to it, whoever reads it later."""
+    """Those imported after the stop. One that it set aside belongs to it, whoever reads it later."""
     later = review.decisions.filter(
         stage=Stage.ABSTRACT, counts_for__imported_by__admitted_at__gt=stop.created_at
     )
@@ -82,7 +82,7 @@ def _read_after(review: Review, trails: Sequence[Trail], stop: Stop) -> list[Tra
 
 
 def _urn(trails: Sequence[Trail], draws: QuerySet[Decision], unscreened: int) -> stopping.Urn:
-    """An exclusion that awaits its second reader is still in the urn: it is no evidence, and may be relevant."""
+    """An exclusion that awaits a second reader is still in the urn: no evidence yet, and maybe relevant."""
     drawn = set(draws.values_list("id", flat=True))
     out = [trail for trail in trails if not trail.exclusion_awaits_reader]
     return stopping.Urn(

@@ -1,4 +1,4 @@
-"""Each read citation's readings, in the order in which the citations were first read. Nothing here is blinded.
+"""Each citation's readings, in the order in which the citations were first read. Nothing here is blinded.
 
 Every re-rank of a targeted review loads these, so they hold no more than it needs.
 """

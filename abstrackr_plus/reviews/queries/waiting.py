@@ -36,7 +36,7 @@ class Waiting:
 
 
 def waiting_for(member: Member) -> list[Waiting]:
-    """Queues move with others' decisions, so a blind member hears only of the pilot and of their own to settle."""
+    """Queues move with others' decisions, so the blind hear only of the pilot and of what they settle."""
     team = Team(list(member.review.members.screeners().select_related("user")))
     found = [team.pilot()] if member.review.piloting else []
     # What waits at full text was included on its abstract, so the first stage's blind covers the second.

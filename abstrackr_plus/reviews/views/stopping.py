@@ -10,7 +10,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from abstrackr_plus.importers.writers.tables import write_csv
-from abstrackr_plus.learning.records import STOP_RECORDS
+from abstrackr_plus.learning.records import STOP_RECORD_SOURCE, STOP_RECORDS
 from abstrackr_plus.refusals import Refusal
 
 from ..actions import stopping as actions
@@ -60,6 +60,7 @@ def stopping(request: HttpRequest, member: Member) -> HttpResponse:
         section="dashboard",
         stopping=stopping_for(member),
         records=STOP_RECORDS,
+        record_source=STOP_RECORD_SOURCE,
         rule_form=RuleForm(initial={"target": f"{review.recall_target * 100:g}"}),
         verification_form=VerificationForm(review),
     )
