@@ -2,7 +2,8 @@
 
     python -m benchmarks.duplicates DATA/duplicates --peer PEER_VENV/bin/python
 
-Each tool is timed from records in memory to clusters. bib-dedupe may use every core; we use one.
+Each tool is timed from the file to clusters, without starting Python. bib-dedupe may use every core; we use
+one. The growth is in processor time, from records in memory.
 """
 
 import argparse
@@ -15,7 +16,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,40 +30,47 @@ import pandas
 from bib_dedupe.bib_dedupe import block, cluster, match, prep
 
 if __name__ == "__main__":
+    began = time.perf_counter()
     table = pandas.read_csv(sys.argv[1], dtype=str, keep_default_na=False).drop(columns="cluster")
     table = table.rename(columns={"id": "ID", "authors": "author", "issue": "number"})
     table["ENTRYTYPE"] = "article"
-    began = time.perf_counter()
     clusters = cluster(match(block(prep(table))))
     with open(sys.argv[2], "w") as file:
         json.dump({"seconds": time.perf_counter() - began, "clusters": clusters}, file)
 """
 
 
-def read(path: Path) -> tuple[list[Record], list[str]]:
-    with gzip.open(path, "rt", encoding="utf-8", newline="") as table:
-        truth = {row["id"]: row["cluster"] for row in csv.DictReader(table)}
+def read(path: Path) -> list[Record]:
     with open_citations(path) as file:
-        records = [item for item in file if isinstance(item, Record)]
-    return records, [truth[record.source_id] for record in records]
+        return [item for item in file if isinstance(item, Record)]
 
 
-def score(clusters: Sequence[Hashable], truth: list[str]) -> str:
+def true_clusters(path: Path) -> dict[str, str]:
+    with gzip.open(path, "rt", encoding="utf-8", newline="") as table:
+        return {row["id"]: row["cluster"] for row in csv.DictReader(table)}
+
+
+def score(first_of: dict[str, str], truth: dict[str, str]) -> str:
+    """`first_of` names, by id, the first record of each record's cluster."""
     groups = defaultdict(list)
-    for cluster, true_cluster in zip(clusters, truth, strict=True):
-        groups[cluster].append(true_cluster)
+    for record_id, true_cluster in truth.items():
+        groups[first_of.get(record_id, record_id)].append(true_cluster)
     found = sum(len(group) - len(set(group)) for group in groups.values())
     false = sum(len(set(group)) - 1 for group in groups.values())
-    return f"{found} of {len(truth) - len(set(truth))} found, {false} false"
+    return f"{found} of {len(truth) - len(set(truth.values()))} found, {false} false"
 
 
-def ours(records: list[Record]) -> tuple[list[int], float]:
+def ours(path: Path) -> tuple[dict[str, str], list[tuple[str, str]], float]:
     began = time.perf_counter()
-    clusters = find_duplicates(records).clusters
-    return clusters, time.perf_counter() - began
+    records = read(path)
+    found = find_duplicates(records)
+    seconds = time.perf_counter() - began
+    ids = [record.source_id for record in records]
+    doubtful = [(ids[match.earlier], ids[match.later]) for match in found.doubtful]
+    return {ids[at]: ids[first] for at, first in enumerate(found.clusters)}, doubtful, seconds
 
 
-def peer(python: Path, path: Path, records: list[Record]) -> tuple[list[str], float]:
+def peer(python: Path, path: Path) -> tuple[dict[str, str], float]:
     with tempfile.TemporaryDirectory() as scratch:
         script, result = Path(scratch, "peer.py"), Path(scratch, "result.json")
         script.write_text(PEER)
@@ -71,8 +79,7 @@ def peer(python: Path, path: Path, records: list[Record]) -> tuple[list[str], fl
         if done.returncode:
             sys.exit(done.stderr)
         reply = json.loads(result.read_text())
-    first = {member: cluster[0] for cluster in reply["clusters"] for member in cluster}
-    return [first.get(record.source_id, record.source_id) for record in records], reply["seconds"]
+    return {member: cluster[0] for cluster in reply["clusters"] for member in cluster}, reply["seconds"]
 
 
 def varied(records: list[Record], size: int) -> list[Record]:
@@ -97,7 +104,9 @@ def varied(records: list[Record], size: int) -> list[Record]:
 
 def growth(name: str, build: Callable[[int], list[Record]], sizes: list[int]) -> None:
     for size in sizes:
-        seconds = ours(build(size))[1]
+        records, began = build(size), time.process_time()
+        find_duplicates(records)
+        seconds = time.process_time() - began
         print(f"{name}, {size:,} records: {seconds:.2f} s, {seconds / size * 1e6:.0f} µs a record")
 
 
@@ -109,12 +118,14 @@ def main() -> None:
     options = parser.parse_args()
     everything: list[Record] = []
     for path in sorted(options.folder.glob("*.csv.gz")):
-        records, truth = read(path)
-        everything += records
-        clusters, seconds = ours(records)
-        print(f"{path.name}, {len(records):,} records\n  ours: {score(clusters, truth)}, {seconds:.2f} s")
+        everything += read(path)
+        truth = true_clusters(path)
+        clusters, doubtful, seconds = ours(path)
+        right = sum(truth[one] == truth[other] for one, other in doubtful)
+        print(f"{path.name}, {len(truth):,} records\n  ours: {score(clusters, truth)}, {seconds:.2f} s")
+        print(f"    and {len(doubtful)} doubtful pairs, {right} of them duplicates")
         if options.peer:
-            theirs, their_seconds = peer(options.peer, path, records)
+            theirs, their_seconds = peer(options.peer, path)
             ratio = their_seconds / seconds
             print(f"  bib-dedupe: {score(theirs, truth)}, {their_seconds:.1f} s, {ratio:.0f} times as long")
     growth("Varied", lambda size: varied(everything, size), options.sizes)

@@ -1,13 +1,10 @@
-"""Writing many rows, quickly and without holding others up.
+"""Writing many rows quickly.
 
 Django's bulk_create and bulk_update spend most of their time on building SQL, inside the transaction.
 """
 
 import json
-import threading
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -15,29 +12,12 @@ from django.db import connection, models
 
 T = TypeVar("T")
 BATCH = 900
-LONGEST_PAUSE = 0.25
-
-_writer = threading.local()
 
 
 def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     remaining = iter(list(items))
     while batch := list(islice(remaining, size)):
         yield batch
-
-
-@contextmanager
-def giving_way() -> Iterator[None]:
-    """Put this around each of a series of transactions: it leaves as much time between them as they take.
-
-    SQLite has no queue for its one write lock. Waiting writers poll, and would never find it free.
-    """
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(max(0.0, getattr(_writer, "resumes", 0.0) - time.monotonic()))
-    began = time.monotonic()
-    yield
-    ended = time.monotonic()
-    _writer.resumes = ended + min(ended - began, LONGEST_PAUSE)
 
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -1,15 +1,21 @@
 """The best of each field among the copies of one publication."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..record import Record
 from .titles import title_words
+from .traits import page_range
 
-FIRST_GIVEN = ("year", "volume", "issue", "pages", "doi", "pmid", "language", "url")
+FIRST_GIVEN = ("year", "issue", "doi", "pmid", "language", "url")
 LONGEST = ("abstract", "authors", "journal")
 POOLED = ("keywords", "publication_types")
-MERGED_FIELDS = ("title", *FIRST_GIVEN, *LONGEST, *POOLED)
+# Embase can give "1)" for a volume, and a spreadsheet turns pages into a date.
+WELL_FORMED: dict[str, Callable[[str], bool]] = {
+    "volume": str.isdecimal,
+    "pages": lambda pages: page_range(pages) is not None,
+}
+MERGED_FIELDS = ("title", *WELL_FORMED, *FIRST_GIVEN, *LONGEST, *POOLED)
 
 
 def richest_fields(copies: Sequence[Record]) -> dict[str, Any]:
@@ -20,6 +26,7 @@ def richest_fields(copies: Sequence[Record]) -> dict[str, Any]:
 
     best = {name: given[0] for name in FIRST_GIVEN if (given := values(name))}
     best |= {name: max(given, key=len) for name in LONGEST if (given := values(name))}
+    best |= {name: max(given, key=key) for name, key in WELL_FORMED.items() if (given := values(name))}
     best |= {name: _pooled(given) for name in POOLED if (given := values(name))}
     if titles := values("title"):
         best["title"] = _whole_title(titles)

@@ -168,6 +168,8 @@ def _is_worth_a_look(one: Traits, other: Traits, fields: Agreement) -> bool:
     alike = fields.title == Likeness.SAME and (fields.authors or fields.abstract)
     if False in (fields.pmid, fields.doi) and not alike:
         return False
+    if fields.title <= Likeness.REWORDED and fields.pages is False and fields.abstract is False:
+        return False  # One team's abstracts under a supplement's DOI.
     same_page = fields.pages and fields.volume and fields.issue is not False
     if fields.title == Likeness.UNRELATED:
         return bool(fields.authors and (fields.doi or same_page))

@@ -1,5 +1,8 @@
 """Doubtful pairs side by side, and the merges that have been made."""
 
+import re
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -17,19 +20,28 @@ from ..queries.merges import different_pairs, open_pairs, side_by_side, visible_
 from .base import member_page, page
 from .imports import shown_on
 
+ID_RANGE: dict[str, Any] = {"min_value": 1, "max_value": BigIntegerField.MAX_BIGINT}
 
-def id_field(label: str = "") -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=1, max_value=BigIntegerField.MAX_BIGINT)
+
+class CitationField(forms.IntegerField):
+    """A citation's number, or the address of its page."""
+
+    widget = forms.TextInput
+    default_error_messages = {"invalid": "Paste the address of a citation’s page, or type its number."}
+
+    def to_python(self, value: Any) -> int | None:
+        address = re.search(r"/citations/(\d+)", value or "")
+        return super().to_python(address[1] if address else value)
 
 
 class MergeForm(forms.Form):
-    keep = id_field("Number of the citation to keep")
-    duplicate = id_field("Number of its duplicate")
+    keep = CitationField(label="The citation to keep", **ID_RANGE)
+    duplicate = CitationField(label="Its duplicate", **ID_RANGE)
 
 
 def asked_id(request: HttpRequest, name: str) -> int:
     try:
-        return int(id_field().clean(request.GET.get(name)))
+        return int(forms.IntegerField(**ID_RANGE).clean(request.GET.get(name)))
     except forms.ValidationError:
         return 0
 
@@ -89,14 +101,14 @@ def merges(request: HttpRequest, member: Member) -> HttpResponse:
         section="imports",
         citation_id=citation_id,
         merges=Paginator(made, 50).get_page(request.GET.get("page")),
-        form=MergeForm(initial={"keep": citation_id or None}),
     )
 
 
 @member_page(Can.LEAD)
 def merge_by_hand(request: HttpRequest, member: Member) -> HttpResponse:
     """Shows the two citations first, because a mistyped number would hide a study."""
-    form = MergeForm(request.POST if request.method == "POST" else request.GET or None)
+    sent = request.POST if request.method == "POST" else request.GET
+    form = MergeForm(sent if "duplicate" in sent else None, initial={"keep": sent.get("keep")})
     compared = {}
     if form.is_valid():
         with shown_on(form):

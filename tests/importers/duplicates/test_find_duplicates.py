@@ -185,6 +185,15 @@ def test_any_records_get_clusters_named_by_their_first(records):
     assert all(first <= position and clusters[first] == first for position, first in enumerate(clusters))
 
 
+def test_sibling_abstracts_under_one_doi_are_not_even_asked_about():
+    sibling = replace(SUPPLEMENT, title=TITLE.replace("adults", "athletes"), pages="S77", abstract=ABSTRACT)
+    assert find_duplicates([replace(SUPPLEMENT, abstract=ABSTRACT[::-1]), sibling]) == ([0, 1], [], [])
+
+
+def test_a_garbled_volume_or_page_range_gives_way():
+    assert richest_fields([paper(volume="1)", pages="12-Mar"), PAPER]) == {"volume": "12", "pages": "394-399"}
+
+
 def test_the_first_copy_gains_the_richest_fields():
     first = paper(title=TITLE.split(":")[0], abstract="Cut short", keywords=["Cramp"], doi="10.1/a")
     second = paper(abstract=ABSTRACT, keywords=["cramp", "Sleep"], pmid="5", doi="10.1/b", journal="J Sleep")

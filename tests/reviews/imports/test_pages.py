@@ -62,7 +62,9 @@ def test_the_comparison_shows_a_blind_reviewer_no_outcome(lead, client):
 
 def test_a_merge_by_hand_shows_both_citations_first(lead, client):
     keep, duplicate = ids_of(imported(lead, studies(1, 2)))
-    sent, url = {"keep": keep, "duplicate": duplicate}, at(lead, "merges/new/")
+    url = at(lead, "merges/new/")
+    assert "is required" not in client.get(url, {"keep": keep}).text
+    sent = {"keep": keep, "duplicate": "https://example.org" + at(lead, f"citations/{duplicate}/")}
     assert "Merge these" in client.get(url, sent).text
     assert len(shown(lead)) == 2
     assert "no citation 999999" in client.get(url, sent | {"duplicate": 999_999}).text
