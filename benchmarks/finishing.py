@@ -28,7 +28,7 @@ def timing(name: str) -> Iterator[None]:
 
 
 def large_review(data: Path, size: int) -> Any:
-    """A search and an update a tenth its size. One citation in twenty is decided, and a tenth of those included."""
+    """A search and a small update. One citation in twenty is decided, and a tenth of those included."""
     from django.utils import timezone
 
     from abstrackr_plus.reviews.actions.changes import changing

@@ -104,7 +104,15 @@ def match_pdf(pdf: Pdf, records: Mapping[int, Record]) -> list[Match]:
     found = [match for citation, record in records.items() if (match := _match(pdf, citation, record))]
     found.sort(key=lambda match: (not match.certain, -match.score))
     if sum(match.certain for match in found) > 1:
-        found = [Match(m.citation, f"{m.reason}, but another report fits too", False, m.score) for m in found]
+        found = [
+            Match(
+                m.citation,
+                f"{m.reason} fits, but so does another report" if m.certain else m.reason,
+                False,
+                m.score,
+            )
+            for m in found
+        ]
     return found[:MOST_POSSIBLE]
 
 
@@ -132,7 +140,9 @@ def _match(pdf: Pdf, citation: int, record: Record) -> Match | None:
         certain = is_named or (headed and (has_author or not record.authors))
     reason = named or printed or ("The title" if headed or likeness == 100 else "A similar title")
     if doubt := _doubt(pdf, record, doi):
-        reason, certain = f"{reason}, but {doubt}", False
+        reason, certain = f"{reason} fits, but {doubt}", False
+    elif not certain:
+        reason = f"{reason} fits, but nothing confirms it"
     return Match(
         citation, reason, certain, likeness + 100 * bool(named or printed) + 10 * headed + has_author
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.files import File
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.template.defaultfilters import filesizeformat
 
 from abstrackr_plus.importers.pdf import MAX_PDF_BYTES, PAGE_BREAK, UnreadablePdf, looks_like_pdf, read_pages
@@ -190,5 +190,5 @@ def _take_off(member: Member, citation_id: int) -> int:
     return attached.update(citation=None, member=member, by_hand=True, matched_by="")
 
 
-def _row(pdf: FullText) -> Any:
+def _row(pdf: FullText) -> QuerySet[FullText]:
     return FullText.objects.filter(pk=pdf.pk)

@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 
 from abstrackr_plus.refusals import Clash, Refusal
 
-from ..models import Label, Member, Outcome, Standing
+from ..models import Member, Outcome, Standing
 from ..models.full_text import FailedRetrieval, Study, StudyLink
 from ..permissions import Can, require
 from ..queries.full_texts import pdfs_of, report_standing, studies_of
@@ -24,10 +24,10 @@ def mark_not_retrieved(member: Member, citation_id: int, note: str = "") -> None
         standing = report_standing(member, citation_id)
         if pdfs_of([citation_id]):
             raise Clash("This report has a PDF. If it is the wrong one, take it off first.")
-        # Otherwise one person could overrule another's inclusion without a conflict.
-        assessed = decisions_on(standing).current().exclude(label=Label.BORDERLINE)
-        if not standing.set_aside and assessed.exists():
-            raise Clash("This report has been assessed, so somebody has it. Ask the team for their copy.")
+        if decisions_on(standing).current().exists():
+            raise Clash(
+                "Somebody has assessed this report. Ask for their copy, or have them undo their decision."
+            )
         FailedRetrieval.objects.update_or_create(
             citation_id=citation_id, defaults={"member": member, "note": note}
         )

@@ -43,7 +43,7 @@ class Report:
         return STATES[Outcome(self.outcome)]
 
 
-def visible_reports(member: Member) -> QuerySet[Standing]:
+def visible_reports(member: Member) -> QuerySet[Any]:
     """Full-text standings with `shown_outcome`. Someone blind on abstracts gets only those they have met."""
     sought = visible_standings(member, Stage.FULL_TEXT).exclude(outcome=Outcome.NOT_SOUGHT)
     if not is_blind(member):
@@ -58,7 +58,7 @@ def find_reports(
 ) -> QuerySet[Any]:
     found = visible_reports(member).order_by("citation_id")
     if state:
-        found = found.filter(**{"shown_outcome": state})
+        found = found.filter(shown_outcome=state)
     if has_pdf is not None:
         found = found.filter(_has_pdf(member) if has_pdf else ~_has_pdf(member))
     for word in q.split()[:20]:

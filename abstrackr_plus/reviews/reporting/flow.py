@@ -5,13 +5,13 @@ registers, or other methods). A publication that came in several times goes on i
 whichever record stands for it, and is a duplicate in the others.
 """
 
-from collections import Counter, defaultdict
+from collections import Count, QuerySeter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from ..bulk import batches
 from ..models import Citation, Import, Member, Outcome, Stage
@@ -194,9 +194,9 @@ def _found_earlier(arm_of: dict[int, Arm]) -> dict[int, Arm]:
 def _count_records(
     member: Member, arm_of: dict[int, Arm], moved: dict[int, Arm], arms: dict[Arm, Flow]
 ) -> None:
-    standings: Any = visible_standings(member).exclude(outcome=Outcome.DUPLICATE)
+    standings = visible_standings(member).exclude(outcome=Outcome.DUPLICATE)
 
-    def count(rows: Any) -> dict[str, int]:
+    def count(rows: QuerySet[Any]) -> dict[str, int]:
         return dict(rows.values_list("shown_outcome").annotate(Count("id")))
 
     # The largest arm is what the others leave, so that its citations need never be looked up.
@@ -217,11 +217,9 @@ def _count_records(
             arms[moved[citation_id]].records[outcome] += 1
 
 
-def sought_reports(member: Member) -> Any:
+def sought_reports(member: Member) -> QuerySet[Any]:
     """The full-text standings of the citations that the member knows to be included on their abstract."""
-    included = visible_standings(member).filter(
-        outcome=Outcome.INCLUDED, **{"shown_outcome": Outcome.INCLUDED}
-    )
+    included = visible_standings(member).filter(outcome=Outcome.INCLUDED, shown_outcome=Outcome.INCLUDED)
     return visible_standings(member, Stage.FULL_TEXT).filter(citation__in=included.values("citation"))
 
 

@@ -147,7 +147,7 @@ def _column(
 
 
 def _height(box: Box, width: float = WIDTH) -> float:
-    return max([LEADING, *(line.y for line in _wrapped(box, width))]) + LEADING + 2 * PADDING
+    return max([LEADING + BETWEEN_ITEMS, *(line.y for line in _wrapped(box, width))]) + LEADING + 2 * PADDING
 
 
 def _wrapped(box: Box, width: float) -> list[Text]:

@@ -14,19 +14,22 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from abstrackr_plus.accounts.models import User
+from abstrackr_plus.explore.models import Exploration
 from abstrackr_plus.reviews import background, tasks
 from abstrackr_plus.reviews.actions import archives, reports
 from abstrackr_plus.reviews.actions.conflicts import settle
 from abstrackr_plus.reviews.actions.decisions import Answer
 from abstrackr_plus.reviews.actions.invitations import add_member
 from abstrackr_plus.reviews.actions.merges import merge_citations
+from abstrackr_plus.reviews.actions.outcomes import refresh_outcomes
 from abstrackr_plus.reviews.actions.stopping import stop_screening
 from abstrackr_plus.reviews.actions.team import set_looking
 from abstrackr_plus.reviews.archive.tables import archived_tables, foreign_keys, review_tables
 from abstrackr_plus.reviews.archive.writing import write_archive
-from abstrackr_plus.reviews.models import Citation, Member, Review
+from abstrackr_plus.reviews.models import Citation, Decision, Member, Review
 from abstrackr_plus.reviews.models.archives import ArchiveImport
-from tests.factories import api_as, join, make_review, make_user, say, work_off
+from tests.extraction.helpers import furnish
+from tests.factories import add_citations, api_as, join, make_review, make_user, say, work_off
 from tests.finishing import assess, call, pdf_of, read, search, send_pdf
 
 CITATIONS, DECISIONS = "tables/reviews.citation.jsonl", "tables/reviews.decision.jsonl"
@@ -51,6 +54,7 @@ def lead():
     reports.mark_not_retrieved(lead, ids[3], "Asked twice")
     reports.link_reports(lead, [ids[0], ids[1]], "ASA")
     send_pdf(lead, f"full-texts/{ids[0]}/pdf/", pdf_of(0))
+    lead.review.full_texts.update(pages=1, text="Aspirin")  # Spares each test the PDF reader's process.
     call(lead, "post", "terms/", {"text": "aspirin", "strength": 2})
     other.notes.create(
         review=lead.review, citation_id=ids[0], counts_for_id=ids[0], text="Åsa’s \\u0000 note"
@@ -116,7 +120,11 @@ def everything(settings):
 
 
 def test_a_round_trip_gives_identical_exports_and_counts(lead):
-    make_review(3)
+    furnish(lead)
+    Exploration.objects.create(review=lead.review, member=lead, title="Salicylates").steps.create(
+        decision=lead.decisions.earliest("id")
+    )
+    work_off()
     importer = make_user()
     copy = Member.objects.get(user=importer, review=imported(importer, exported(lead))["review"])
     for path in ("export.csv", "export.ris", "prisma/", "prisma.svg", "prisma.pdf", "report/included.csv"):
@@ -130,6 +138,26 @@ def test_a_round_trip_gives_identical_exports_and_counts(lead):
         before, after = (table.rows_of(member.review_id).count() for member in (lead, copy))
         assert after == before + added.get(table.name, 0), table.name
     assert background.failed_work() == []
+
+
+def test_a_finished_targeted_review_stays_finished():
+    lead = make_review(policy="targeted")
+    other, importer = join(lead, experience=9), make_user()
+    ids = add_citations(lead.review, 400)
+    Decision.objects.bulk_create(
+        Decision(
+            review=lead.review, member=lead, citation_id=pk, counts_for_id=pk, label=label, served_as="ranked"
+        )
+        for pk, label in zip(ids, ["relevant"] * 4 + ["irrelevant"] * 396, strict=True)
+    )
+    refresh_outcomes(lead.review, ids)
+    work_off()
+    while waiting := list(lead.review.standings.filter(stage="abstract", awaiting="reading")):
+        for standing in waiting:
+            say(other, standing.citation_id, "relevant" if standing.citation_id in ids[:4] else "irrelevant")
+        work_off()
+    review = Review.objects.get(pk=imported(importer, exported(lead, unblind=True))["review"])
+    assert review.standings.filter(outcome="excluded").count() == 396
 
 
 def test_people_become_placeholders_without_access(lead):

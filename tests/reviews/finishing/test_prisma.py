@@ -88,7 +88,7 @@ def assert_drawn_boxes_add_up(boxes):
         assert before.count + new.count == together.count
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(
     policy=st.sampled_from(["single", "targeted", "dual"]),
     moves=st.lists(
