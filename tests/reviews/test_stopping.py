@@ -208,16 +208,17 @@ def test_only_a_screener_of_this_review_can_verify():
 
 def test_predictions_cover_the_unread_most_likely_first():
     titles = ["Aspirin eases migraine", "Soil of vineyards", "Soil of orchards", "=Aspirin eases a migraine"]
-    lead = make_review(titles)
+    lead = make_review([*titles, "Aspirin eases migraine pain", "Migraine and aspirin"])
     ids = citation_ids(lead)
     say(lead, ids[0], "relevant")
     assert "a relevant and an irrelevant" in call(lead, "get", "predictions.csv").json()["detail"]
-    say(lead, ids[1], "irrelevant")
+    for citation, label in ((ids[1], "irrelevant"), (ids[4], "relevant"), (ids[5], "relevant")):
+        say(lead, citation, label)
     call(lead, "post")
     text = b"".join(call(lead, "get", "predictions.csv").streaming_content).decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(text)))
     assert [row["title"] for row in rows] == [f"'{titles[3]}", titles[2]]
-    assert rows[0]["prediction"] == "relevant"
+    assert [row["prediction"] for row in rows] == ["relevant", "irrelevant"]
     assert counts(lead)["not_screened"] == 2
 
 

@@ -12,6 +12,7 @@ from .blinding import is_blind
 from .learning import lessons_of
 
 DETAILS = ("source_id", "title", "year", "journal", "doi", "pmid")
+RELEVANT_BELOW_CUT = 0.1
 HEADER = ("rank", "prediction", "score", "citation", *DETAILS)
 
 
@@ -25,12 +26,13 @@ def predictions_for(lead: Member) -> Iterator[Sequence[object]]:
     unread = review.standings.filter(
         stage=Stage.ABSTRACT, outcome__in=[Outcome.UNSCREENED, Outcome.NOT_SCREENED]
     )
-    labelled = review.standings.filter(stage=Stage.ABSTRACT)
-    if not all(labelled.filter(training_label=label).exists() for label in (True, False)):
-        raise Refusal("The model can predict only once it has seen a relevant and an irrelevant citation.")
     lessons = lessons_of(review)
+    if lessons.labels.all() or not lessons.labels.any():
+        raise Refusal("The model can predict only once it has seen a relevant and an irrelevant citation.")
     rows = lessons.index.rows_of(unread.values_list("citation", flat=True))
-    scores = lessons.fit().scores
+    model = lessons.fit()
+    # The model is fitted to rank, so its own zero marks no boundary. The known relevant citations do.
+    scores = model.scores - np.quantile(model.held_out_scores[lessons.labels], RELEVANT_BELOW_CUT)
     order = rows[np.argsort(-scores[rows], kind="stable")]
     return _rows(dict(zip(lessons.index.ids[order].tolist(), scores[order].tolist(), strict=True)))
 
