@@ -5,7 +5,7 @@ registers, or other methods). A publication that came in several times goes on i
 whichever record stands for it, and is a duplicate in the others.
 """
 
-from collections import Count, QuerySeter, defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePath
