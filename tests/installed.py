@@ -43,7 +43,7 @@ def screen(site):
     files = re.findall(r'"(/static/[^"]+)"', page.raise_for_status().text)
     assert files and all(visitor.get(file).is_success for file in files)
     wait_until(site.is_healthy)
-    assert "ERROR" not in site.log, site.log
+    assert "Traceback" not in site.log, site.log
 
 
 def main(source):

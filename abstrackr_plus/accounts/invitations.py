@@ -18,8 +18,7 @@ def invite(*, email: str = "", makes_administrator: bool = False) -> tuple[SiteI
         makes_administrator=makes_administrator,
         digest=digest_of(secret),
     )
-    # These routes alone: loading every page's would hold up the start of `serve` by seconds.
-    return invitation, reverse("site_invitation", "abstrackr_plus.accounts.urls", args=[secret])
+    return invitation, reverse("site_invitation", args=[secret])
 
 
 def invite_first_administrator() -> str | None:

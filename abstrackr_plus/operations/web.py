@@ -1,27 +1,27 @@
 """The web server."""
 
-import gc
 import signal
 import socket
 import sys
-from importlib import import_module
 from typing import Any
 
 import waitress
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.urls import reverse
 
 
-def serve_pages(descriptor: int) -> None:
+def load_pages() -> WSGIHandler:
+    reverse("health")  # Imports every view and compiles every route.
+    return WSGIHandler()
+
+
+def serve_pages(application: WSGIHandler, listener: socket.socket) -> None:
     # Waitress lets the requests under way finish when it is left by SystemExit.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
-    application = WSGIHandler()
-    import_module(settings.ROOT_URLCONF)
-    # What has been loaded stays for good, so the collector need not pause requests to go through it.
-    gc.freeze()
     server = waitress.create_server(
         application,
-        sockets=[socket.socket(fileno=descriptor)],
+        sockets=[listener],
         threads=settings.WEB_THREADS,
         connection_limit=900,
         asyncore_use_poll=True,

@@ -1,6 +1,5 @@
 """One django-q2 cluster, which serves one queue."""
 
-import gc
 import logging
 import multiprocessing
 import os
@@ -10,6 +9,7 @@ from importlib import import_module
 from typing import Any
 from uuid import uuid4
 
+from django.conf import settings
 from django.db import connection
 from django.utils.module_loading import import_string
 from django_q.cluster import Sentinel
@@ -23,28 +23,23 @@ logger = logging.getLogger(__name__)
 RESUME_SECONDS = 3
 
 
+def load_runners() -> None:
+    """Before the workers fork, so that no task waits for an import."""
+    import_module("abstrackr_plus.reviews.tasks")
+    for kind in kinds_of_work():
+        import_string(kind.runner)
+
+
 def work(queue: str) -> None:
-    multiprocessing.set_start_method("fork", force=True)
-    _load_runners(queue)
+    # django-q2 does this itself from Q_CLUSTER_NAME, but only when it is first imported.
+    for name, value in {"cluster_name": queue, **settings.Q_CLUSTER["ALT_CLUSTERS"].get(queue, {})}.items():
+        setattr(Conf, name.upper(), value)
     if queue == "embeddings":
         os.nice(19)
     if queue == "main":
         _write_without_flushing()
         sweep_now()
     Guard(multiprocessing.Event(), multiprocessing.Event(), uuid4())
-
-
-def _load_runners(queue: str) -> None:
-    """Before the workers fork, so that they share the memory and no task waits for an import."""
-    import_module("abstrackr_plus.reviews.tasks")
-    for kind in kinds_of_work():
-        # Signals reach across queues. The embeddings' worker hears none, and its model is large.
-        if (kind.queue == "embeddings") == (queue == "embeddings"):
-            try:
-                import_string(kind.runner)
-            except ImportError:
-                logger.exception("%s cannot run", kind.__name__)
-    gc.freeze()
 
 
 def _write_without_flushing() -> None:

@@ -132,11 +132,13 @@ def test_a_worker_is_killed_during_a_rerank(site, review):
 
 
 def test_idle_workers_are_killed(site, review):
-    children = psutil.Process(site.process.pid).children()
-    for worker in next(child for child in children if child.cmdline()[-1] == "main").children():
-        worker.kill()
+    clusters = psutil.Process(site.process.pid).children()
+    for worker in [worker for cluster in clusters for worker in cluster.children()]:
+        with suppress(psutil.NoSuchProcess):
+            worker.kill()
     review.decide(2)
     review.check()
+    review.lead.import_file(review.id, search_file(20, start=40))
 
 
 def test_serve_is_killed_during_an_import_leaves_no_process_and_resumes(site, review):

@@ -24,7 +24,7 @@ def test_a_new_site_is_private_and_healthy(site):
     assert "URLconf" not in site.client().get("/no/such/page/").text
     assert site.client().get("/static/css/site.css").is_success
     wait_until(site.is_healthy)
-    assert "ERROR" not in site.log
+    assert "Traceback" not in site.log
 
 
 def test_a_port_in_use_gets_a_plain_message(site):

@@ -1,6 +1,7 @@
 import socket
 from argparse import ArgumentParser
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +15,8 @@ from abstrackr_plus.operations.machines import join_site
 from abstrackr_plus.operations.migrating import migrate_safely
 from abstrackr_plus.operations.supervisor import Child, supervise
 from abstrackr_plus.operations.sweeping import schedule_sweep
+from abstrackr_plus.operations.web import load_pages, serve_pages
+from abstrackr_plus.operations.workers import load_runners, work
 
 EVERY_INTERFACE = {"0.0.0.0", "::"}
 
@@ -38,23 +41,27 @@ class Command(OperatorCommand):
         schedule_sweep()
         children = []
         if listener:
-            environment = {"ABSTRACKR_ALLOWED_HOSTS": ",".join(settings.ALLOWED_HOSTS + names_of(host))}
-            children += [Child("web", environment, (listener.fileno(),)) for _ in range(web_processes)]
-            self.greet(f"http://{names_of(host)[0]}:{listener.getsockname()[1]}")
+            settings.ALLOWED_HOSTS += names_of(host)
+            web = partial(serve_pages, load_pages(), listener)
+            children += [Child("web", web) for _ in range(web_processes)]
         if only != "web":
-            children += [Child(queue, {"Q_CLUSTER_NAME": queue}) for queue in QUEUES]
-        connection.close()
+            load_runners()
+            children += [Child(queue, partial(work, queue)) for queue in QUEUES]
+        supervise(children, announce=partial(self.greet, host, listener))
+
+    def greet(self, host: str, listener: socket.socket | None) -> None:
+        if listener:
+            own_url = f"http://{names_of(host)[0]}:{listener.getsockname()[1]}"
+            url = settings.SITE_URL or own_url
+            self.stdout.write(
+                f"Abstrackr Plus is running at {own_url}/" + (f" for {url}/" if url != own_url else "")
+            )
+            if path := invite_first_administrator():
+                self.stdout.write(
+                    f"\nOpen this link to create the first administrator:\n\n    {url}{path}\n\n"
+                )
         self.stdout.write(f"The data is in {settings.DATA_DIR}. Stop with Ctrl-C.")
         self.stdout.flush()
-        supervise(children)
-
-    def greet(self, own_url: str) -> None:
-        url = settings.SITE_URL or own_url
-        self.stdout.write(
-            f"Abstrackr Plus is running at {own_url}/" + (f" for {url}/" if url != own_url else "")
-        )
-        if path := invite_first_administrator():
-            self.stdout.write(f"\nOpen this link to create the first administrator:\n\n    {url}{path}\n\n")
 
 
 def listen(host: str, port: int) -> socket.socket:
