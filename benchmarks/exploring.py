@@ -6,12 +6,17 @@ Embeddings are off, which makes the re-rank quicker and so the comparison strict
 """
 
 import argparse
+import shutil
 import tempfile
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+from playwright.sync_api import sync_playwright
+
 from abstrackr_plus.learning.exploring.choices import FEEDBACK_METHODS, PREFER_TRIALS, PROJECTIONS
+from tests.browser.conftest import QUIET
+from tests.live import Site
 
 from .citations import QUESTION, varied_citations, write_export
 from .scale import Times, screening
@@ -27,6 +32,17 @@ SEARCHES = {
 }
 # Each is asked once, since the matches of a phrase are remembered.
 PHRASES = ["quality of life", "follow up", "clinical trial", "adverse events", "risk factors"]
+
+# Zooms and pans by the map's own keys, one step a frame, and gives the mean seconds from frame to frame.
+MOVE_THE_MAP = """async () => {
+  const keys = Array(15).fill(["+", "ArrowLeft", "ArrowUp", "-", "ArrowRight", "ArrowDown"]).flat();
+  const began = await new Promise(requestAnimationFrame);
+  for (const key of keys) {
+    document.getElementById("plot").dispatchEvent(new KeyboardEvent("keydown", { key }));
+    await new Promise(requestAnimationFrame);
+  }
+  return (performance.now() - began) / keys.length / 1000;
+}"""
 
 
 def searching(screener: Screener) -> Times:
@@ -63,6 +79,15 @@ def mapping(screener: Screener) -> Times:
     return times | {"Fetching a drawn map": timed(is_drawn, "tsne")}
 
 
+def frame_seconds(site: Site, screener: Screener) -> float:
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page()
+        page.context.add_cookies([{"name": "sessionid", "value": screener.person.session, "url": site.url}])
+        page.goto(f"{site.url}{screener.url.removeprefix('/api')}explore/")
+        page.wait_for_selector("#drawing", state="hidden")
+        return page.evaluate(MOVE_THE_MAP)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -73,7 +98,7 @@ def main() -> None:
         screener = Screener(site.person(), write_export(export, varied_citations(options.data, options.size)))
         times = {"Re-ranking": screening(site, screener, export)["Re-ranking"]} | searching(screener)
         times |= {f"Feedback: {name}": feedback_round(screener, m) for m, name in FEEDBACK_METHODS.items()}
-        times |= mapping(screener)
+        times |= mapping(screener) | {"A frame of the moving map": frame_seconds(site, screener)}
     print(f"| {options.size:,} citations | Seconds |\n|---|---|")
     for name, seconds in times.items():
         print(f"| {name} | {seconds:.3f} |")
