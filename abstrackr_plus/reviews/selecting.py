@@ -62,7 +62,7 @@ class SelectionForm(forms.Form):
         """Fill the lists with this review's people, tags and imports."""
         team = member.review.members.select_related("user")
         tags = sorted({*tag_names(member), self.data.get("tag", "")} - {""})
-        offered = {
+        offered: dict[str, list[tuple[int | str, str]]] = {
             "reviewer": [(one.pk, str(one)) for one in team if one.screens or one.has_screened],
             "tag": [(name, name) for name in tags],
             "source": [

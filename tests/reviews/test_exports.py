@@ -11,7 +11,7 @@ from abstrackr_plus.reviews.actions.imports import start_import
 from abstrackr_plus.reviews.actions.merges import merge_citations
 from abstrackr_plus.reviews.actions.remarks import set_tags, write_note
 from abstrackr_plus.reviews.queries import exports
-from tests.factories import api_as, citation_ids, join, make_review, outcome, say, work_off
+from tests.factories import add_citations, api_as, citation_ids, join, make_review, outcome, say, work_off
 from tests.importers.helpers import read
 
 STUDY = {
@@ -120,12 +120,15 @@ def test_namesakes_keep_their_own_columns():
 
 
 def test_a_duplicate_has_a_row_and_its_decisions_count_for_the_citation_that_stands_for_it():
-    lead = make_review(2)
+    lead = make_review(1)
+    add_citations(lead.review, 1)
     keep, duplicate = citation_ids(lead)
+    lead.review.imports.filter(citations=duplicate).update(database="Embase")
     say(lead, keep, "relevant")
     say(lead, duplicate, "irrelevant")
     merge_citations(lead, *lead.review.citations.filter(pk__in=[keep, duplicate]).order_by("pk"))
     kept, merged = table(lead)
+    assert kept["imported_from"] == "search.csv; Embase"
     assert kept[f"decision: {lead}"] == "relevant; irrelevant"
     assert (merged["outcome"], merged["duplicate_of"]) == ("duplicate", kept["number"])
     assert len(table(lead, duplicates="false")) == len(table(lead, duplicates="0")) == 1

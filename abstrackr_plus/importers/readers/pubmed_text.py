@@ -23,7 +23,8 @@ _NAMES = re.compile(r"[^,.]{1,60} [A-Z]{1,4}(?: \w{2,3})?(?:[,;(]|\.$)")
 
 
 def read(upload: Upload) -> Iterator[Record | Skipped]:
-    start, lines, size = 0, [], 0
+    start = size = 0
+    lines: list[str] = []
     for number, line in enumerate(map(str.strip, upload.lines()), start=1):
         if not start and re.match(r"\d+\. " if size else r"\S", line):
             start, lines, size = number, [], 0

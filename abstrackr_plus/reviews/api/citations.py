@@ -79,8 +79,8 @@ class RetaggedSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField()
 
 
-def _flat(found: Entry) -> dict[str, Any]:
-    return vars(found.citation) | vars(found)
+def _flat(found: Entry, **more: object) -> Any:
+    return vars(found.citation) | vars(found) | more
 
 
 class Citations(ReviewAPI):
@@ -100,7 +100,7 @@ class OneCitation(ReviewAPI):
     def get(self, request: Request, review_id: int, citation_id: int) -> Response:
         found = entry(self.member, citation_id)
         sources = found_by(self.member, found.citation)
-        return Response(CitationWithSourcesSerializer({**_flat(found), "sources": sources}).data)
+        return Response(CitationWithSourcesSerializer(_flat(found, sources=sources)).data)
 
 
 class Retag(ReviewAPI):

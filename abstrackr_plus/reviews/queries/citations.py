@@ -11,7 +11,7 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Lower, Substr
 from django.http import Http404
 
-from ..models import Citation, Decision, Import, Member, Note, Outcome, Stage, Standing
+from ..models import Citation, Decision, Import, Member, Note, Outcome, Stage
 from ..search.index import matching_ids
 from .blinding import (
     is_blind,
@@ -70,7 +70,7 @@ class Entry:
         return Outcome(self.full_text_outcome).label
 
 
-def select(member: Member, selection: Selection) -> QuerySet[Standing]:
+def select(member: Member, selection: Selection) -> QuerySet[Any]:
     """The chosen citations' standings at the abstract stage, in order, with `shown_outcome`."""
     standings = visible_standings(member).filter(
         _by_content(member, selection), _by_remarks(member, selection)

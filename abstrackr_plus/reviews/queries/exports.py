@@ -93,8 +93,10 @@ def _rows(
 ) -> Iterator[_Row]:
     names = {source.pk: source.database or source.name for source in sources(member)}
     found_again = defaultdict(list)
-    merged = Citation.objects.filter(duplicate_of__isnull=False, imported_by__in=list(names)).order_by("pk")
-    for root, source in merged.values_list("duplicate_of", "imported_by"):
+    merged = member.review.standings.filter(stage=Stage.ABSTRACT, outcome=Outcome.DUPLICATE).order_by(
+        "citation"
+    )
+    for root, source in merged.values_list("citation__duplicate_of", "citation__imported_by"):
         found_again[root].append(source)
     for start in range(0, len(outcomes), BATCH):
         batch = dict(outcomes[start : start + BATCH])

@@ -136,13 +136,13 @@ def _advance(index: sqlite3.Connection, review_id: int) -> bool:
 def _citations(review_id: int, after: int) -> list[tuple[Any, ...]]:
     # As JSON text, because decoding the lists of unchanged citations would be most of a pass.
     lists = [Cast(name, TextField()) for name in ("authors", "keywords")]
-    fields = ["id", "title", "abstract", "journal", "source_id", "pmid", "doi", "year", *lists]
     citations = Citation.objects.filter(review=review_id, pk__gt=after).order_by("pk")
+    rows = citations.values_list(
+        "id", "title", "abstract", "journal", "source_id", "pmid", "doi", "year", *lists
+    )
     return [
         (pk, title, abstract, journal, f"{source_id} {pmid} {doi} {year or ''}", *rest)
-        for pk, title, abstract, journal, source_id, pmid, doi, year, *rest in citations.values_list(*fields)[
-            :BATCH
-        ]
+        for pk, title, abstract, journal, source_id, pmid, doi, year, *rest in rows[:BATCH]
     ]
 
 
