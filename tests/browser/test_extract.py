@@ -9,7 +9,7 @@ from tests.live import wait_until
 
 @pytest.fixture
 def lead(site):
-    """A lead with eight texts to extract from. The first begins with a character that JavaScript counts twice."""
+    """A lead with eight texts. The first begins with a character that JavaScript counts twice."""
     lead = site.person()
     lead.path = f"/reviews/{lead.post('/api/reviews/', title='Triptans')['id']}/extract/"
     first, *others = texts(8)

@@ -24,7 +24,7 @@ class Workspace:
 
     def get(self, path="", **query):
         answer = self.call("get", path, **query)
-        return answer["results"] if "results" in answer else answer
+        return answer.get("results", answer) if isinstance(answer, dict) else answer
 
     def post(self, path, **body):
         return self.call("post", path, **body)

@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.base import ContentFile
 
-from abstrackr_plus.extraction.actions import documents, gathering
+from abstrackr_plus.extraction.actions import documents, evidence, gathering
 from abstrackr_plus.reviews.actions.remarks import set_tags
 from abstrackr_plus.reviews.models import Citation
 from tests.extraction.helpers import Workspace, included_trials
@@ -51,7 +51,8 @@ def test_a_pdf_joins_its_document_and_the_model_reads_it(lead):
     lead.teach(variable)
     assert lead.get(f"{variable}predictions/{last}/")["value"] is False
     sentence = "In its second phase the trial was placebo-controlled."
-    send_pdf(lead.member, f"full-texts/{citation_ids(lead.member)[-1]}/pdf/", pdf_bytes(sentence))
+    report = pdf_bytes(sentence, "References", "1. Haas. A placebo trial.")
+    send_pdf(lead.member, f"full-texts/{citation_ids(lead.member)[-1]}/pdf/", report)
     work_off()
     lead.settle()
     document = lead.get(f"documents/{last}/")
@@ -101,9 +102,10 @@ def test_what_is_no_plain_text_is_refused_by_name(lead):
 
 def test_a_large_set_is_gathered_in_the_background_and_never_exported_in_part(monkeypatch):
     monkeypatch.setattr(gathering, "AT_ONCE", 2)
+    monkeypatch.setattr(evidence, "PATIENCE_SECONDS", 0)
     space = Workspace(included_trials(3))
     assert space.get()["gathering"]["status"] == "queued"
-    assert "still being gathered" in space.refusal("evidence.csv", 409, "get")
+    assert "still being brought up to date" in space.refusal("evidence.csv", 409, "get")
     work_off()
     assert len(space.table("evidence.csv")) == 3
 

@@ -3,6 +3,7 @@ import io
 import openpyxl
 from django.core.files.base import ContentFile
 
+from abstrackr_plus.extraction.actions import evidence
 from abstrackr_plus.reviews.actions.archives import export_archive, start_archive_import
 from abstrackr_plus.reviews.actions.deletion import purge
 from abstrackr_plus.reviews.actions.reports import link_reports
@@ -34,12 +35,18 @@ def test_each_cell_has_its_value_who_filled_it_and_its_sentence(lead):
     assert cell(rows[8], "Drug") == ("zolmitriptan", "model", sentence)
 
 
-def test_a_correction_shows_before_any_model_has_run_again(lead):
+def test_a_correction_shows_before_any_model_has_run_again(lead, monkeypatch):
+    monkeypatch.setattr(evidence, "SMALL_SET", 0)
     variable, document = filled(lead), lead.documents()[8]
     lead.label(variable, document, False)
     lead.annotate(document, "zolmitriptan", None)
     row = lead.table("evidence.csv")[8]
     assert (cell(row, "Placebo?"), cell(row, "Drug")) == (("No", "person", ""), ("", "", ""))
+
+
+def test_a_download_waits_for_the_models(lead):
+    lead.classes()
+    assert lead.table("evidence.csv")[0]["Drug"] == "sumatriptan"
 
 
 def test_the_reports_of_one_study_share_a_row(lead):

@@ -3,11 +3,11 @@
 from django.db.models import Sum
 from django.utils.text import Truncator
 
-from abstrackr_plus.learning.extracting.passages import relocate
+from abstrackr_plus.learning.extracting.passages import relocate, without_references
 from abstrackr_plus.refusals import Refusal
 from abstrackr_plus.reviews import background
 from abstrackr_plus.reviews.actions.changes import changing
-from abstrackr_plus.reviews.actions.outcomes import batches
+from abstrackr_plus.reviews.bulk import batches
 from abstrackr_plus.reviews.models import Citation, Review
 from abstrackr_plus.reviews.queries.full_texts import pdfs_of
 
@@ -62,7 +62,7 @@ def _copies(review: Review, citation_ids: list[int]) -> list[Document]:
     pdfs, copies = pdfs_of(citation_ids), []
     for citation in review.citations.filter(pk__in=citation_ids).order_by("pk"):
         pdf = pdfs.get(citation.pk)
-        parts = [citation.title, citation.abstract, pdf.text if pdf else ""]
+        parts = [citation.title, citation.abstract, without_references(pdf.text) if pdf else ""]
         text = "\n\n".join(filter(None, parts)).replace("\r\n", "\n").replace("\r", "\n")[:LONGEST_DOCUMENT]
         copies.append(
             Document(

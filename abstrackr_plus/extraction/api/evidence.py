@@ -13,12 +13,10 @@ from rest_framework.response import Response
 
 from abstrackr_plus.importers.writers.tables import write_csv
 from abstrackr_plus.importers.writers.workbook import write_xlsx
-from abstrackr_plus.refusals import Clash
 from abstrackr_plus.reviews.api.base import IdField
 from abstrackr_plus.reviews.downloads import download
 
-from ..actions.gathering import follow_citations
-from ..actions.spreading import catch_up
+from ..actions.evidence import finish_work
 from ..queries.dictionaries import DICTIONARY_HEADER, dictionary_rows
 from ..queries.evidence import EvidenceTable
 from .base import ExtractAPI
@@ -46,12 +44,7 @@ class EvidenceRowSerializer(serializers.Serializer[Any]):
 
 class EvidenceAPI(ExtractAPI):
     def table(self) -> EvidenceTable:
-        """A table that silently lacked studies would be worse than none."""
-        workspace = follow_citations(self.member.review)
-        if workspace.under_way or workspace.error:
-            waiting = "The documents are still being gathered. Try again in a moment."
-            raise Clash(waiting if workspace.under_way else workspace.error)
-        catch_up(self.member.review)
+        finish_work(self.member.review)
         return EvidenceTable(self.member)
 
 

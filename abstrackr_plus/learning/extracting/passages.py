@@ -9,6 +9,12 @@ from itertools import groupby, islice
 TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’]\w+)*|[^\w\s]")
 STOP = re.compile(r"[.!?][\"”’)\];]*\s+|\n[^\S\n]*\n\s*|[。！？]\s*")
 ABBREVIATION = re.compile(r"\b(?:vs|al|cf|ca|figs?|dr|st|approx|ref|[a-z]\.[a-z])\Z", re.IGNORECASE)
+REFERENCES = re.compile(
+    r"^[\d. ]{0,5}(?:references?(?: cited| list)?|bibliography|(?:literature|works) cited):? ?$", re.I | re.M
+)
+AFTER_REFERENCES = re.compile(
+    r"^(?:appendix\b|supplementary\b|(?:table|figure|fig\.) ?[a-z]?\d)", re.I | re.M
+)
 # How far a sentence is followed to either side of a passage.
 REACH = 400
 
@@ -40,6 +46,16 @@ def sentence_breaks(text: str) -> Iterator[int]:
             if (following.isalpha() and following.islower()) or ABBREVIATION.search(before):
                 continue
         yield stop.end()
+
+
+def without_references(report: str) -> str:
+    """The titles in a report's reference list describe other studies, and must not answer for this one."""
+    # A heading early on is an entry in a table of contents, or ends the article before.
+    heading = max(REFERENCES.finditer(report, len(report) // 3), key=re.Match.start, default=None)
+    if heading is None:
+        return report
+    resumed = AFTER_REFERENCES.search(report, heading.end())
+    return report[: heading.start()].rstrip() + (f"\n\n{report[resumed.start() :]}" if resumed else "")
 
 
 def whole_tokens(text: str, start: int, end: int) -> tuple[int, int] | None:

@@ -10,6 +10,7 @@ from abstrackr_plus.learning.extracting.passages import (
     relocate,
     sentence_around,
     whole_tokens,
+    without_references,
 )
 from abstrackr_plus.learning.extracting.word_tree import word_tree
 
@@ -56,6 +57,13 @@ def test_marking_loses_no_text_and_a_selection_keeps_its_words(text, marks):
     for start, end in marks:
         if span := whole_tokens(text, start, end):
             assert text[start:end].strip() in text[slice(*span)]
+
+
+def test_a_report_loses_its_reference_list_and_nothing_else():
+    body = "Contents\nReferences\n" + "We cite references here.\n" * 5 + "The end."
+    listed = "\n7. REFERENCES\n1. A placebo trial.\n2. Another."
+    assert without_references(body) == without_references(body + listed) == body
+    assert without_references(f"{body}{listed}\nTable 1 Doses") == f"{body}\n\nTable 1 Doses"
 
 
 def test_a_quote_follows_its_own_surroundings():

@@ -42,3 +42,12 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   event.target.form.querySelector("button").focus();
 });
+
+// Leaving while an answer is on its way could lose it unnoticed, so the next key waits for the reply.
+document.addEventListener("click", (event) => {
+  const key = event.target.closest("[data-key]:not(#passage *)")?.dataset.key;
+  if (!key || !document.querySelector("#passage.htmx-request")) return;
+  event.preventDefault();
+  const resume = () => document.querySelector(`[data-key="${key}"]`)?.click();
+  document.addEventListener("htmx:afterSettle", resume, { once: true });
+});
