@@ -1,5 +1,6 @@
 """Settings, read from the environment. docs/operating.md describes each variable."""
 
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,7 +18,9 @@ DATA_DIR = Path(env.str("ABSTRACKR_DATA_DIR", "abstrackr-data")).expanduser().re
 CACHE_DIR = Path(env.str("ABSTRACKR_CACHE_DIR", str(DATA_DIR / "cache"))).expanduser().resolve()
 SECRET_KEY = env.str("ABSTRACKR_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 DEBUG = env.bool("ABSTRACKR_DEBUG", False)
-SITE_URL = env.str("ABSTRACKR_URL", "").rstrip("/")
+SITE_URL = env.str("ABSTRACKR_URL", "").strip().rstrip("/").lower()
+if SITE_URL and not re.fullmatch(r"https?://[^/?#@\s]+", SITE_URL):
+    raise SystemExit("ABSTRACKR_URL should look like https://reviews.example.org, with no path.")
 TIME_ZONE = env.str("ABSTRACKR_TIME_ZONE", "UTC")
 USE_I18N = False
 

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from tests.live import OFFLINE, Site
 from tests.operations.screening import Screening
 
+IDS = [1, 2, 3]
 # What takes data away is tried late, and what ends the run's own access last.
 ENDINGS = "^(DELETE|PATCH) .*/(members|tokens)/|/delete/$"
 ROUNDS = [
@@ -24,8 +25,8 @@ ROUNDS = [
 def configuration(review):
     """Most calls are given ids that exist, so that they get past 404."""
     names = set(re.findall(r"\{(\w+_id)\}", review.lead.api.get("/api/schema/").text)) - {"review_id"}
-    places = [f"path.{name}" for name in sorted(names)] + ["body.citation"]
-    lines = ["[dictionaries.ids]", "values = [1, 2, 3]", "[parameters]", f'"path.review_id" = {review.id}']
+    places = [f"path.{name}" for name in sorted(names)] + ["body.citation", "body.document", "body.concept"]
+    lines = ["[dictionaries.ids]", f"values = {IDS}", "[parameters]", f'"path.review_id" = {review.id}']
     return "\n".join(lines + [f'"{place}" = {{ dictionary = "ids", probability = 0.9 }}' for place in places])
 
 
@@ -33,6 +34,8 @@ def main(*options):
     with TemporaryDirectory() as folder, Site(folder, **OFFLINE) as site:
         review = Screening(site.start().person(is_superuser=True))
         review.decide(10)
+        for citation in IDS:  # Brings them to the full-text stage.
+            review.lead.post(f"{review.url}decisions/", citation=citation, label="relevant")
         Path(folder, "schemathesis.toml").write_text(configuration(review))
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/api/schema/"]
         command += ["--header", f"Authorization: {review.lead.api.headers['Authorization']}"]

@@ -9,12 +9,12 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import FileField
@@ -24,6 +24,7 @@ from abstrackr_plus.accounts.models import User
 from abstrackr_plus.operations import snapshots
 from abstrackr_plus.operations.migrating import backup_path, migrate_safely
 from abstrackr_plus.operations.storage import written_whole
+from abstrackr_plus.operations.sweeping import sweep_now
 from abstrackr_plus.refusals import Refusal
 from abstrackr_plus.reviews.background import kinds_of_work
 from abstrackr_plus.reviews.models import Status
@@ -73,6 +74,7 @@ def restore(source: Path, *, replace: bool) -> Path | None:
             _restore_uploads(backup, _uploads_in(snapshot))
         kept = backup_path("before-restore", ".sqlite3") if in_use else None
         snapshots.put_in_place(snapshot, keep_as=kept)
+    transaction.on_commit(sweep_now, robust=True)  # If Redis is away, its return brings a sweep.
     return kept
 
 
@@ -83,7 +85,7 @@ def _unpacked(source: Path) -> Iterator[tuple[Path, ZipFile | None]]:
     with TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restoring-") as folder, ExitStack() as held:
         file, backup = Path(folder, DATABASE), None
         try:
-            if is_zipfile(source):
+            if not _is_sqlite(source):
                 backup = held.enter_context(ZipFile(source))
                 if any(entry.header_offset < 0 for entry in backup.infolist()) or backup.testzip():
                     raise Refusal(DAMAGED)
@@ -100,9 +102,14 @@ def _unpacked(source: Path) -> Iterator[tuple[Path, ZipFile | None]]:
         yield file, backup
 
 
+def _is_sqlite(source: Path) -> bool:
+    with source.open("rb") as file:
+        return file.read(15) == b"SQLite format 3"
+
+
 def _copy_database(source: Path, target: Path) -> None:
     """Through SQLite, because a site's own database may have its latest decisions in a log beside it."""
-    with closing(sqlite3.connect(f"{source.resolve(strict=True).as_uri()}?mode=ro", uri=True)) as database:
+    with closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as database:
         database.execute("VACUUM INTO ?", [str(target)])
 
 

@@ -1,8 +1,9 @@
 """The database at one moment, as an SQLite file, whichever database the site runs on."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 
 from django.core.management.color import no_style
@@ -16,6 +17,7 @@ from django.db.models import Model
 from abstrackr_plus.operations.storage import written_whole
 from abstrackr_plus.refusals import Refusal, Unavailable
 
+BATCH = 200
 LOCK_ATTEMPTS = 120
 
 
@@ -107,7 +109,7 @@ def _copy_tables(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> No
         rows = model._base_manager.using(source.alias).order_by().values_list(*(f.attname for f in fields))
         prepared = (
             [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
-            for row in rows.iterator(chunk_size=200)
+            for row in rows.iterator(chunk_size=BATCH)
         )
         try:
             _insert(target, model, prepared)
@@ -115,13 +117,15 @@ def _copy_tables(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> No
             raise Refusal(f"Nothing was changed, because this database refuses a value: {error}") from error
 
 
-def _insert(target: BaseDatabaseWrapper, model: type[Model], rows: Iterable[list[object]]) -> None:
+def _insert(target: BaseDatabaseWrapper, model: type[Model], rows: Iterator[list[object]]) -> None:
     quote = target.ops.quote_name
     columns = [quote(str(field.column)) for field in model._meta.concrete_fields]
     table = f"{quote(model._meta.db_table)} ({', '.join(columns)})"
     with target.cursor() as cursor, target.wrap_database_errors:
         if target.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", rows)
+            # Given all rows at once, Django would keep them all in memory.
+            while batch := list(islice(rows, BATCH)):
+                cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", batch)
             return
         with cursor.copy(f"COPY {table} FROM STDIN") as copy:
             for row in rows:

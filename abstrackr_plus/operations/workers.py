@@ -38,7 +38,7 @@ def work(queue: str) -> None:
         os.nice(19)
     if queue == "main":
         _write_without_flushing()
-        sweep_now()
+    sweep_now()
     Guard(multiprocessing.Event(), multiprocessing.Event(), uuid4())
 
 

@@ -20,7 +20,7 @@ def site(tmp_path_factory):
 def test_a_new_site_is_private_and_healthy(site):
     sockets = psutil.Process(site.process.pid).net_connections()
     assert [tuple(each.laddr) for each in sockets if each.status == "LISTEN"] == [("127.0.0.1", site.port)]
-    assert site.data_dir.stat().st_mode & 0o077 == (site.data_dir / "secret-key").stat().st_mode & 0o077 == 0
+    assert not any(path.stat().st_mode & 0o077 for path in (site.data_dir, *site.data_dir.glob("[!.]*")))
     assert "URLconf" not in site.client().get("/no/such/page/").text
     assert site.client().get("/static/css/site.css").is_success
     wait_until(site.is_healthy)
@@ -31,6 +31,12 @@ def test_a_port_in_use_gets_a_plain_message(site):
     refused = site.command("serve", "--port", site.port)
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert "Try another --port" in refused.stderr
+
+
+@pytest.mark.parametrize("url", ["reviews.example.org", "https://example.org/reviews"])
+def test_an_address_that_cannot_work_gets_a_plain_message(tmp_path, url):
+    with Site(tmp_path, ABSTRACKR_URL=url, DATABASE_URL="") as mistaken:
+        assert mistaken.command("serve").stderr.startswith("ABSTRACKR_URL should look like")
 
 
 def test_a_site_is_backed_up_and_restored_while_people_screen(site):

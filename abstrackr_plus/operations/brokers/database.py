@@ -7,7 +7,7 @@ from django_q.conf import Conf
 from django_q.models import OrmQ
 
 ANY_TASK = f"SELECT 1 FROM {OrmQ._meta.db_table} WHERE key = %s AND lock < %s LIMIT 1"
-QUIET_AFTER_SECONDS = 600
+QUIET_AFTER_SECONDS = 60
 QUIET_POLL_SECONDS = 0.1
 
 
