@@ -83,7 +83,7 @@ def measure(lead: Any, folder: Path) -> None:
             assert client.get(path).status_code == 200
     archive = folder / "archive.zip"
     with timing("export the archive"), archive.open("wb") as file:
-        file.writelines(export_archive(lead))  # type: ignore[arg-type]
+        file.writelines(export_archive(lead))
     with timing("import the archive"), archive.open("rb") as file:
         work = start_archive_import(lead.user, File(file, name=archive.name))
         background.run(type(work), work.pk)

@@ -149,7 +149,10 @@ def _read(pdf: FullText) -> None:
 
 def _sought_records(member: Member) -> dict[int, Record]:
     sought = Citation.objects.filter(pk__in=visible_reports(member).values("citation"))
-    return {row.pop("id"): Record(**row) for row in sought.values("id", "title", "authors", "doi", "pmid")}
+    rows = sought.values_list("id", "title", "authors", "doi", "pmid")
+    return {
+        pk: Record(title=title, authors=authors, doi=doi, pmid=pmid) for pk, title, authors, doi, pmid in rows
+    }
 
 
 def _act_on(pdf: FullText, matches: list[Match], *, may_attach: bool) -> None:

@@ -74,7 +74,7 @@ class SoughtReportSerializer(serializers.Serializer[Any]):
 
 
 class ReportFilterSerializer(serializers.Serializer[Any]):
-    state = serializers.ChoiceField(list(full_texts.STATES.items()), default="")
+    state = serializers.ChoiceField(list(full_texts.STATES.items()), required=False)
     has_pdf = serializers.BooleanField(default=None, allow_null=True)
     q = serializers.CharField(default="", allow_blank=True, max_length=500)
 

@@ -97,7 +97,7 @@ class WrittenReportSerializer(serializers.Serializer[Any]):
 
 
 def _counts(flow: Flow) -> dict[str, Any]:
-    return {name: getattr(flow, name) for name in FlowSerializer().fields} | {
+    return {name: getattr(flow, name) for name in FlowSerializer().get_fields()} | {
         "sources": [{**source._asdict(), "records": count} for source, count in flow.sources.items()],
         "reasons": [{"reason": reason, "reports": count} for reason, count in flow.reasons.items()],
     }

@@ -17,7 +17,15 @@ from .tables import archived_tables
 
 CHUNK_BYTES = 2**20
 # What the zipfile module raises for broken bytes, an unknown feature, or a seek before the file's start.
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+ZIP_FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    ValueError,
+    OverflowError,
+    KeyError,
+)
 DAMAGED = "it is damaged or cut short. Download it again"
 
 
@@ -43,7 +51,7 @@ class Archive:
 
     def __init__(self, file: IO[bytes], size: int) -> None:
         with _as_refusal("it is not a ZIP file, or was cut short. Choose the file as it was exported"):
-            self.zip = zipfile.ZipFile(_Bounded(file, size))  # type: ignore[call-overload]
+            self.zip = zipfile.ZipFile(_Bounded(file, size))
         entries = self.zip.infolist()
         _check_entries(entries, size)
         self.total_bytes, self.bytes_read = sum(entry.file_size for entry in entries), 0
@@ -71,7 +79,7 @@ class Archive:
     def _checked(self, name: str, *, by_line: bool) -> Iterator[bytes]:
         digest = hashlib.sha256()
         with _as_refusal(DAMAGED), self.zip.open(name) as entry:
-            buffered = io.BufferedReader(entry, CHUNK_BYTES)
+            buffered = io.BufferedReader(entry, CHUNK_BYTES)  # type: ignore[type-var]
             read = (
                 partial(buffered.readline, format.LONGEST_LINE + 1)
                 if by_line

@@ -72,7 +72,7 @@ def find_reports(
 def report_counts(member: Member) -> dict[str, int]:
     reports = visible_reports(member)
     counts = dict.fromkeys(STATES, 0) | dict(reports.values_list("shown_outcome").annotate(Count("id")))
-    lacking = reports.filter(~_has_pdf(member)).exclude(outcome=Outcome.NOT_RETRIEVED)
+    lacking = reports.filter(~_has_pdf(member))
     return {
         **{str(state): counts[state] for state in STATES},
         "sought": sum(counts.values()),

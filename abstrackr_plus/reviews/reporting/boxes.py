@@ -18,7 +18,7 @@ BLINDED = "Blinded view, not for publication: whatever this member has not decid
 
 class Line(NamedTuple):
     text: str
-    count: int | None = None
+    n: int | None = None
     indent: int = 0
 
 
@@ -60,8 +60,8 @@ class Boxes:
                 above: list[str] = []
                 for line in box:
                     above[line.indent :] = [line.text.rstrip(":")]
-                    if line.count is not None:
-                        yield part, above[0], ": ".join(above[1:]), line.count
+                    if line.n is not None:
+                        yield part, above[0], ": ".join(above[1:]), line.n
 
 
 def boxes_of(prisma: Prisma, search: str = "") -> Boxes:

@@ -169,7 +169,7 @@ def _wrapped(box: Box, width: float) -> list[Text]:
 
 def _words(line: Line, room: float) -> list[str]:
     """The count is one word, and a word too long for a line is cut."""
-    introduces = line.text.endswith(":") and line.count is not None
+    introduces = line.text.endswith(":") and line.n is not None
     words = []
     for word in printable(line.text.removesuffix(":") if introduces else line.text).split():
         words.append("")
@@ -177,4 +177,4 @@ def _words(line: Line, room: float) -> list[str]:
             if text_width(words[-1] + letter) > room:
                 words.append("")
             words[-1] += letter
-    return words if line.count is None else [*words, f"(n = {line.count:,}){':' * introduces}"]
+    return words if line.n is None else [*words, f"(n = {line.n:,}){':' * introduces}"]

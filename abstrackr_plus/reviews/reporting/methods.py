@@ -144,7 +144,7 @@ def _abstracts(review: Review, flow: Flow) -> Iterator[str]:
 
 
 def _policy(review: Review, stage: str) -> str:
-    setting = Review._meta.get_field("policy" if stage == Stage.ABSTRACT else "full_text_policy").verbose_name
+    setting = "policy" if stage == Stage.ABSTRACT else "full-text policy"
     began = review.decisions.filter(stage=stage).exclude(member=None).order_by("id").values("created_at")[:1]
     changes = review.events.filter(text__startswith=f"Changed {setting} from", created_at__gt=began)
     policy = POLICIES[Policy(review.policy_at(stage))]
@@ -191,7 +191,7 @@ def _order(review: Review) -> Iterator[str]:
     orders = []
     for (strategy, model), features in latest.items():
         details = ["most uncertain first"] if strategy == "uncertain" and model == "svm" else []
-        details += [f"using {listed(features)}"] if features and model == "svm" else []
+        details += [f"inputs: {'; '.join(features)}"] if features and model == "svm" else []
         orders.append(MODELS.get(model, model) + (f" ({'; '.join(details)})" if details else ""))
     if orders := list(dict.fromkeys(orders)):
         yield f"Records were presented in an order set by {', then by '.join(orders)}."

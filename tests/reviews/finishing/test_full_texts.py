@@ -178,3 +178,21 @@ def test_pages_make_no_query_for_each_report(client, django_assert_max_num_queri
     client.force_login(lead.user)
     with django_assert_max_num_queries(most):
         assert client.get(f"/reviews/{lead.review_id}/{page}").status_code == 200
+
+
+def test_the_pages_place_a_pdf_name_a_study_and_edit_the_reasons(client, lead, ids):
+    client.force_login(lead.user)
+    base, reason = f"/reviews/{lead.review_id}/full-text/", lead.review.exclusion_reasons.last()
+    pdf = send_pdf(lead, "pdfs/", pdf_bytes(), "scan.pdf").data["pdfs"][0]["id"]
+    assert "Choose the report that" in client.get(base, {"pdf": pdf}).text
+    client.post(f"{base}pdfs/{pdf}/", {"citation": ids[2]})
+    client.post(f"{base}link/", {"citation": [ids[1], ids[2]], "name": "PREVENT"})
+    assert paper(2)["title"] in client.get(f"{base}{ids[1]}/").text
+    client.post(f"{base}{ids[1]}/unlink/")
+    assert [(row["study"]["name"], row["pdf"]["id"]) for row in listed(lead).values() if row["study"]] == [
+        ("PREVENT", pdf)
+    ]
+    client.post(f"{base}reasons/{reason.pk}/", {"text": "Not a trial", "position": 0})
+    client.post(f"{base}reasons/", {"text": "Retracted"})
+    assert [str(one) for one in lead.review.exclusion_reasons.all()][::5] == ["Not a trial", "Retracted"]
+    assert client.post(f"{base}reasons/", {"text": " "}).status_code == 400

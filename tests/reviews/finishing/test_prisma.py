@@ -72,10 +72,10 @@ def assert_drawn_boxes_add_up(boxes):
     """Each box holds what goes on to the next one and what leaves beside it."""
 
     def total(box):
-        depth = min((line.indent for line in box if line.count is not None), default=0)
+        depth = min((line.indent for line in box if line.n is not None), default=0)
         if box and box[0].text.startswith("Records removed"):
-            return sum(line.count or 0 for line in box)
-        return sum(line.count for line in box if line.count is not None and line.indent == depth)
+            return sum(line.n or 0 for line in box)
+        return sum(line.n for line in box if line.n is not None and line.indent == depth)
 
     arriving = 0
     for column in boxes.columns:
@@ -83,9 +83,9 @@ def assert_drawn_boxes_add_up(boxes):
         for step, following in zip(steps, steps[1:], strict=False):
             assert total(step.main) == total(step.leaving) + total(following.main)
         arriving += total(steps[-1].main) - total(steps[-1].leaving)
-    assert arriving == boxes.included[1].count
+    assert arriving == boxes.included[1].n
     for before, new, together in zip(boxes.previous, boxes.included, boxes.total, strict=False):
-        assert before.count + new.count == together.count
+        assert before.n + new.n == together.n
 
 
 @settings(max_examples=20)
