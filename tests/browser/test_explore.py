@@ -33,8 +33,11 @@ def explore(site, open_page):
         exported = csv.DictReader(io.StringIO(lead.api.get(f"/api/reviews/{review}/export.csv").text))
         return {row["title"]: row["outcome"] for row in exported if row["outcome"] != "unscreened"}
 
-    def explore(query="", **options):
-        return open_page(lead, f"/reviews/{review}/explore/?projection=pca{query}", **options), outcomes
+    def explore(query="", role="lead", **options):
+        visitor = lead if role == "lead" else site.person()
+        if visitor is not lead:
+            lead.post(f"/api/reviews/{review}/members/", email=visitor.email, role=role)
+        return open_page(visitor, f"/reviews/{review}/explore/?projection=pca{query}", **options), outcomes
 
     return explore
 
@@ -162,3 +165,15 @@ def test_swipes_on_a_phone_are_kept_through_a_lost_connection(explore):
     page.reload()
     expect(in_bin(page, "irrelevant")).to_have_text([dropped])
     assert outcomes() == {kept: "included", dropped: "excluded"}
+
+
+def test_a_viewer_searches_and_selects_but_cannot_sort(explore):
+    page, outcomes = explore("&q=insulin", role="viewer")
+    page.locator("#results li").first.click()
+    page.keyboard.press("r")
+    expect(page.locator("#pane .citation")).to_contain_text("Diabetes")
+    expect(page.locator("#drawing")).to_be_hidden()
+    page.locator("#plot").press("Enter")
+    expect(page.locator("#selected li")).to_have_count(50)
+    expect(page.locator("[data-bin], [data-label], #tag")).to_have_count(0)
+    assert outcomes() == {}

@@ -1,7 +1,9 @@
 import pytest
 
+from abstrackr_plus.reviews.actions.import_undoing import undo_import
 from abstrackr_plus.reviews.actions.leases import serve
-from abstrackr_plus.reviews.models import Decision, Tag
+from abstrackr_plus.reviews.actions.merges import merge_citations
+from abstrackr_plus.reviews.models import Citation, Decision, Import, Tag
 from tests.explore.samples import citations
 from tests.factories import api_as, citation_ids, join, make_review, outcome, say, work_off
 
@@ -150,3 +152,22 @@ def test_the_number_of_queries_is_fixed(lead, django_assert_max_num_queries):
         explorer.post("sort", citation=citation, label=["relevant", "irrelevant"][number % 2])
     with django_assert_max_num_queries(30):
         explorer.post("more")
+
+
+def test_an_exploration_follows_a_merge(lead):
+    explorer = Explorer(lead, text="migraine")
+    sorted_copy, kept, suggested_copy = ids(explorer.first["suggestions"][:3])
+    explorer.post("sort", citation=sorted_copy, label="relevant")
+    for copy in (sorted_copy, suggested_copy):
+        merge_citations(lead, Citation(pk=kept), Citation(pk=copy))
+    resumed = explorer.get()
+    assert ids(resumed["relevant"]) == [kept]
+    assert not {sorted_copy, suggested_copy} & set(ids(resumed["suggestions"]))
+
+
+def test_suggestions_do_not_keep_an_import_from_being_undone(lead):
+    explorer = Explorer(lead, citation=citation_ids(lead)[0])
+    undo_import(lead, Import.objects.get())
+    work_off()
+    assert not Citation.objects.exists()
+    assert explorer.get()["suggestions"] == explorer.post("more")["suggestions"] == []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from abstrackr_plus.reviews.actions.outcomes import batches
+from abstrackr_plus.reviews.bulk import batches
 from abstrackr_plus.reviews.models import Citation, Member
 
 from .statuses import UNREAD, own_labels, statuses

@@ -7,7 +7,7 @@ from abstrackr_plus.learning import store
 from abstrackr_plus.learning.documents import Document
 from abstrackr_plus.learning.exploring.design import Classifier, Designs, shipped_classifier
 from abstrackr_plus.learning.features import Features, build_features
-from abstrackr_plus.reviews.actions.outcomes import batches
+from abstrackr_plus.reviews.bulk import batches
 from abstrackr_plus.reviews.models import Citation, Review
 from abstrackr_plus.reviews.queries.features import cache_folder, features_of
 

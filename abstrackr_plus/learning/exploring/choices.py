@@ -2,13 +2,13 @@
 
 FUSIONS = {
     "none": "Relevance alone",
-    "borda": "Borda: add the two ranks",
-    "linear": "Linear: add the two scores",
-    "multiplicative": "Multiplicative: multiply the two scores",
+    "borda": "Borda: add the ranks",
+    "linear": "Linear: add the scores",
+    "multiplicative": "Multiply the scores",
     "weighted_borda": "Weighted Borda",
     "weighted_linear": "Weighted linear",
     "weighted_multiplicative": "Weighted multiplicative",
-    "svm": "Ranking SVM: learn the balance from decisions",
+    "svm": "Ranking SVM: learn from decisions",
     "quality": "Study design alone",
 }
 PREFER_TRIALS = "multiplicative"  # It has no weight to tune, and does well with short and long queries.

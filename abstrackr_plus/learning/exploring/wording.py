@@ -24,8 +24,7 @@ FUNCTION_STEMS = frozenset(
 )
 SNIPPET_WORDS, LEAD_WORDS = 42, 8
 _UNSPACED = r"\u0e01-\u0e4e\u3041-\u30fa\u3400-\u9fff"  # Thai, Japanese and Chinese: a word a character.
-_WORD = re.compile(rf"((?:[a-zA-Z0-9]+|[^\W_{_UNSPACED}]|[\u0300-\u036f\u00ad])+|[{_UNSPACED}])")
-_ASCII_WORD = re.compile("([a-zA-Z0-9]+)")  # The same for most texts, in half the time.
+_WORD = re.compile(rf"((?:[^\W_{_UNSPACED}]+|[\u0300-\u036f\u00ad])+|[{_UNSPACED}])")
 
 
 class Span(TypedDict):
@@ -56,12 +55,12 @@ class Highlighter:
         self.stems, self.phrases = set(stems), list(phrases)
 
     def whole(self, passage: str) -> list[Span]:
-        pieces = _pieces(passage)
+        pieces = _WORD.split(passage)
         return _spans(pieces, self._matches(pieces[1::2]))
 
     def snippet(self, passage: str) -> list[Span]:
         """The stretch with the most matches."""
-        pieces = _pieces(passage)
+        pieces = _WORD.split(passage)
         matches = self._matches(pieces[1::2])
         reach = SNIPPET_WORDS - LEAD_WORDS
         best = max(
@@ -86,17 +85,13 @@ class Highlighter:
         return sorted(found)
 
 
-def _pieces(passage: str) -> list[str]:
-    """What parts the words, alternating with the words themselves."""
-    return (_ASCII_WORD if passage.isascii() else _WORD).split(passage)
-
-
 @lru_cache(maxsize=2**16)
 def _stem(word: str) -> str:
     return " ".join(text.stems(word))
 
 
 def _spans(pieces: list[str], matches: list[int]) -> list[Span]:
+    """`pieces` alternate between what parts the words and the words themselves."""
     spans, start = [], 0
     for at in matches:
         spans += [Span(text="".join(pieces[start : 2 * at + 1]), match=False)]
