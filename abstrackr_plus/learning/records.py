@@ -20,19 +20,18 @@ class StopRecord:
 
 POLICY_RECORD_SOURCE = (
     "Measured by replaying crowd workers' votes on a review of 4,751 citations (Mortensen, Adam, Trikalinos, "
-    "Kraska and Wallace, 2017). Trained reviewers miss fewer under every policy."
+    "Kraska and Wallace, 2017). Readings include settling conflicts. Trained reviewers miss fewer."
 )
 STOP_RECORD_SOURCE = (
     "The replayed reviews were labelled by their authors and shared by Cohen et al. (2006), Wallace et al. "
-    "(2010), CLEF eHealth and others."
+    "(2010), CLEF eHealth and others. The calibrated rule was tuned on them."
 )
-# PROVISIONAL until the benchmarks have run.
 POLICY_RECORDS = {
-    "single": PolicyRecord(readings=1.0, recall=0.715),
-    "targeted": PolicyRecord(readings=1.29, recall=0.886),
-    "dual": PolicyRecord(readings=2.0, recall=0.888),
+    "single": PolicyRecord(readings=1.0, recall=0.702),
+    "targeted": PolicyRecord(readings=1.31, recall=0.872),
+    "dual": PolicyRecord(readings=2.125, recall=0.877),
 }
 STOP_RECORDS = {
-    "conservative": StopRecord(saved=0.25, reached=1.0, reached_final=1.0, runs=102, reviews=34),
-    "calibrated": StopRecord(saved=0.47, reached=0.83, reached_final=0.99, runs=102, reviews=34),
+    "conservative": StopRecord(saved=0.263, reached=0.99, reached_final=1.0, runs=102, reviews=34),
+    "calibrated": StopRecord(saved=0.527, reached=0.922, reached_final=0.971, runs=102, reviews=34),
 }

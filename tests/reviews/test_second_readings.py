@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from abstrackr_plus.reviews.actions.conflicts import settle
 from abstrackr_plus.reviews.actions.decisions import Answer
 from abstrackr_plus.reviews.actions.leases import serve
@@ -17,7 +19,10 @@ TITLES = [
 
 
 def review_with_a_slip(**settings):
-    lead = make_review(TITLES, **{"policy": "targeted", **settings})
+    # The moment of creation seeds the random sample.
+    lead = make_review(
+        TITLES, created_at=datetime(2020, 1, 1, tzinfo=UTC), **{"policy": "targeted", **settings}
+    )
     first, ids = join(lead), citation_ids(lead)
     for citation in ids[:-1]:
         say(first, citation, "relevant" if citation == ids[0] else "irrelevant")

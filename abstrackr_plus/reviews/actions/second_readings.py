@@ -19,12 +19,14 @@ def ask_for_second_readings(review: Review, held_out_scores: Mapping[int, float]
     """Scores are by citation id. Every decision brings a re-rank, so this also runs after a stop."""
     if review.policy != Policy.TARGETED or not _is_due(review):
         return
-    choice = choose(exclusions_of(trails_of(review), held_out_scores), seed=review.pk)
-    for why, citation_ids in (
+    trails = trails_of(review)
+    choice = choose(exclusions_of(trails, held_out_scores), seed=int(review.created_at.timestamp()))
+    citations = {trail.first.number: trail.citation for trail in trails}
+    for why, numbers in (
         (SecondReading.DOUBTED, choice.doubted),
         (SecondReading.SAMPLED, choice.sampled),
     ):
-        for batch in batches(citation_ids):
+        for batch in batches(citations[number] for number in numbers):
             _ask(review, batch, why)
 
 

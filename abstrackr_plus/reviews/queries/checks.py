@@ -36,11 +36,12 @@ class Verification:
 
 
 def exclusions_of(trails: Sequence[Trail], held_out_scores: Mapping[int, float]) -> Exclusions:
+    """They go by their first reading's number, so that a restored archive draws the same lots."""
     chosen = _chosen(trails)
     made = sorted((trail for trail in chosen if trail.later), key=lambda trail: trail.later[0].position)
-    once = (trail.citation for trail in trails if _read_once(trail))
+    once = (trail for trail in trails if _read_once(trail) and trail.citation in held_out_scores)
     return Exclusions(
-        read_once={citation: held_out_scores[citation] for citation in once if citation in held_out_scores},
+        read_once={trail.first.number: held_out_scores[trail.citation] for trail in once},
         waiting=len(chosen) - len(made),
         slips=[trail.included for trail in made],
         other_first_readings=sum(not trail.excluded_at_first for trail in trails),

@@ -19,6 +19,7 @@ IRRELEVANT, READING, VERIFICATION = (
 
 class Reading(NamedTuple):
     position: int  # the id of the reader's first decision on the citation, which a change keeps
+    number: int  # of that decision among the review's, which an archive keeps too
     label: str
     served_as: str
 
@@ -69,9 +70,8 @@ def trails_of(review: Review) -> list[Trail]:
 def _standing_readings(review: Review) -> list[tuple[Reading, int]]:
     rows = review.decisions.filter(stage=Stage.ABSTRACT).order_by("id")
     latest: dict[int, tuple[Reading, int]] = {}
-    for pk, superseded, citation, label, served_as in rows.values_list(
-        "id", "supersedes", "counts_for", "label", "served_as"
-    ):
-        position = latest.pop(superseded)[0].position if superseded in latest else pk
-        latest[pk] = Reading(position, label, served_as), citation
+    columns = rows.values_list("id", "supersedes", "counts_for", "label", "served_as")
+    for number, (pk, superseded, citation, label, served_as) in enumerate(columns):
+        origin = latest.pop(superseded)[0][:2] if superseded in latest else (pk, number)
+        latest[pk] = Reading(*origin, label, served_as), citation
     return sorted(entry for entry in latest.values() if entry[0].label)
