@@ -1,13 +1,18 @@
 """Living reviews: which search an import belongs to. The original search is number 0."""
 
+import time
+
 from django.db.models import Max
 
 from abstrackr_plus.refusals import Refusal
 
-from ..models import Import, Member, Outcome, Review, ServedAs, Stage
+from .. import background
+from ..models import Import, Member, Outcome, Reranking, Review, ServedAs, Stage
 from ..models.imports import SourceKind
 from ..permissions import Can, require
 from .changes import changing, log
+
+LONGEST_WAIT = 300
 
 
 def search_name(number: int) -> str:
@@ -26,6 +31,18 @@ def place_search(source: Import) -> None:
         number += 1
     source.update_number = number
     source.save(update_fields=["update_number"])
+
+
+def rank_update(source: Import) -> None:
+    """An update's import is done only once it is ranked, so that even its first citation comes in order."""
+    deadline = time.monotonic() + LONGEST_WAIT
+    ranked = source.review.rankings.filter(created_at__gt=source.admitted_at)
+    while source.update_number and time.monotonic() < deadline:
+        background.run(Reranking, source.review_id)
+        # Another worker may have the run. Of two that have ended since, the second saw these citations.
+        if not Reranking.objects.get(pk=source.review_id).under_way or ranked.count() > 1:
+            return
+        time.sleep(0.05)
 
 
 def move_search(lead: Member, source: Import, number: int) -> None:
