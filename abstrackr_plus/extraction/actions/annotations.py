@@ -1,5 +1,7 @@
 """Annotate a term where it stands, take that back, and restore garbage."""
 
+from typing import Any
+
 from abstrackr_plus.learning.extracting.passages import phrase_key
 from abstrackr_plus.refusals import Clash, NotAllowed, Refusal
 from abstrackr_plus.reviews.actions.changes import changing, log
@@ -37,7 +39,7 @@ def annotate(
             raise Refusal(f"A term is a word, or a phrase of at most {LONGEST_TERM} characters.")
         term = phrase_key(quote)
         answer = {"review": review, "quote": quote, "term": term, "concept_id": concept, "garbage": garbage}
-        place = {"member": member, "document": document, "start": start, "end": end}
+        place: dict[str, Any] = {"member": member, "document": document, "start": start, "end": end}
         annotation, _ = Annotation.objects.update_or_create(answer, **place)
         if concept:
             # Giving a term a class takes back one's own "never".

@@ -42,7 +42,7 @@ def suggest_terms(work: Suggesting) -> None:
     readable = shelf.flags(visible_documents(member).values_list("pk", flat=True))
     planned = []
     if dictionary.entries and readable.any():
-        hidden = {str(row["term"]) for row in garbage_of(member)}
+        hidden = {row["term"] for row in garbage_of(member)}
         annotator = planning.Annotator(member.pk, readable, hidden, _reserved(member))
         planned = planning.next_candidates(shelf.corpus, shelf.index, dictionary, PLANNED, annotator)
     with changing(member.review):

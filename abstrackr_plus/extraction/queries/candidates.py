@@ -54,7 +54,7 @@ def desk_of(member: Member, again: Annotation | None = None) -> Desk:
     # Read first: a run that ends after this line has its candidates seen by the next look.
     work = Suggesting.objects.filter(member=member).first()
     garbage = list(garbage_of(member)[:RESTORABLE])
-    hidden = [str(row["term"]) for row in garbage]
+    hidden = [row["term"] for row in garbage]
     documents = visible_documents(member)
     place = {name: OuterRef(name) for name in ("document", "start", "end")}
     waiting = member.candidates.filter(

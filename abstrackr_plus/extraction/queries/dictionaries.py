@@ -1,6 +1,7 @@
 """The classes' terms, the garbage, and how far annotators agree."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import Count, Max, Min, Q, QuerySet
 
@@ -9,7 +10,7 @@ from abstrackr_plus.learning.extracting.agreement import AnnotatorAgreement, com
 from abstrackr_plus.learning.extracting.corpus import Span
 from abstrackr_plus.reviews.models import Member, Review
 
-from ..models import AlikePair, Annotation, Concept, Entry
+from ..models import AlikePair, Concept, Entry
 from ..models.concepts import KEYS
 from .documents import visible_documents
 from .shelf import Shelf
@@ -22,7 +23,7 @@ DICTIONARY_HEADER = ("class", "term", "origin")
 
 def classes_of(review: Review) -> list[Concept]:
     """Each with the `key` that annotators press for it, and its number of `terms`."""
-    concepts = list(review.concepts.annotate(terms=Count("entries")).order_by("pk"))
+    concepts: list[Concept] = list(review.concepts.annotate(terms=Count("entries")).order_by("pk"))
     for concept, key in zip(concepts, KEYS, strict=False):
         concept.key = key
     return concepts
@@ -36,7 +37,8 @@ def dictionary_rows(review: Review) -> Iterator[tuple[str, str, str]]:
     return iter(entries_of(review).order_by("concept", "pk").values_list("concept__name", "text", "origin"))
 
 
-def placed_annotations(review: Review) -> QuerySet[Annotation]:
+def placed_annotations(review: Review) -> QuerySet[Any]:
+    """Those whose words are still in the text, and so have offsets."""
     return review.annotations.exclude(start=None)
 
 
@@ -58,7 +60,7 @@ def dictionary_of(shelf: Shelf) -> learned.Dictionary:
     return dictionary
 
 
-def garbage_of(member: Member) -> QuerySet[Annotation, dict[str, object]]:
+def garbage_of(member: Member) -> QuerySet[Any, Any]:
     """The terms hidden from this member, latest first, each with its `text` and how many `people` hid it."""
     terms = member.review.annotations.filter(garbage=True).values("term")
     counted = terms.annotate(

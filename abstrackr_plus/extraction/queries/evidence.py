@@ -81,7 +81,7 @@ class EvidenceTable:
         columns = [dict(zip(ids, column, strict=True)) for column in self.findings.cells(self.variables, ids)]
         supports = Prediction.objects.filter(document__in=ids).exclude(start=None)
         rows = supports.values_list("variable", "document", "supports", "start", "end")
-        sentences = {row[:3]: row[3:] for row in rows}
+        sentences = {row[:3]: (row[3] or 0, row[4] or 0) for row in rows}
         mentions = mentions_in(self.review, ids)
         studies = []
         for name, own in groups:

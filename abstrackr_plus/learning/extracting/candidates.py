@@ -61,7 +61,8 @@ def next_candidates(
     revisits, rest = (
         _revisits(picker, dictionary, terms) for terms in (picker.seen.keys() - resting, resting)
     )
-    checks, found = _second_opinions(dictionary, annotator), []
+    checks = _second_opinions(dictionary, annotator)
+    found: list[Candidate] = []
     # The turn runs on from one call to the next, so every source is served however soon the list is replaced.
     for turn in count(sum(annotation.annotator == annotator.id for annotation in dictionary.annotations)):
         rounds, place = divmod(turn, ROUND)

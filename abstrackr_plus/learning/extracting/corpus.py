@@ -62,7 +62,8 @@ class Corpus:
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Corpus":
         spellings: dict[str, int] = {}
-        tables, sentences, bounds = [np.empty((0, 3), np.int32)], [], [0]
+        sentences: list[int] = []
+        tables, bounds = [np.empty((0, 3), np.int32)], [0]
         for text in texts:
             tokens = [(spellings.setdefault(m[0], len(spellings)), *m.span()) for m in TOKEN.finditer(text)]
             table = np.array(tokens, np.int32).reshape(-1, 3)

@@ -131,4 +131,5 @@ def _parts(keys: list[str]) -> sparse.csr_matrix:
         for part in (key.split(" ", cut)[-1], key.rsplit(" ", cut)[0])
         if part in rows
     ]
-    return tally(*np.array(pairs, int).reshape(-1, 2).T, (len(keys), len(keys)))
+    wholes, parts = np.array(pairs, int).reshape(-1, 2).T
+    return tally(wholes, parts, (len(keys), len(keys)))

@@ -59,7 +59,8 @@ def train(corpus: Corpus, lesson: Lesson) -> Training | None:
 def _held_out_scores(terms: TermCounts, answers: dict[int, Answer]) -> tuple[np.ndarray, np.ndarray]:
     """A document leaves with its rationales. Those answered only by a phrase would be too easy a test."""
     read = sorted((d for d, answer in answers.items() if answer.read), key=lambda d: answers[d].value)
-    scores, truths = [], []
+    scores: list[float] = []
+    truths: list[bool] = []
     for fold in range(min(FOLDS, len(read))):
         held = set(read[fold::FOLDS])
         if classifier := fit(terms, {d: answer for d, answer in answers.items() if d not in held}):
@@ -85,5 +86,5 @@ def _count_right(scores: np.ndarray, truths: np.ndarray) -> int:
     right, folds = 0, np.arange(len(truths)) % FOLDS
     for fold in np.unique(folds):
         slope, shift = _calibrate(scores[folds != fold], truths[folds != fold])
-        right += np.count_nonzero((slope * scores[folds == fold] + shift > 0) == truths[folds == fold])
-    return int(right)
+        right += int(np.count_nonzero((slope * scores[folds == fold] + shift > 0) == truths[folds == fold]))
+    return right
