@@ -1,6 +1,6 @@
 """Doubtful pairs and merges, without those of an import that is not whole yet."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -18,7 +18,7 @@ SHOWN_FIELDS = {
 }  # fmt: skip
 
 
-def visible_pairs(review: Review) -> QuerySet[Pair]:
+def visible_pairs(review: Review) -> QuerySet[Any]:
     """With `first` and `second`, the ids of the citations that now stand for the two."""
     whole = review.imports.admitted()
     pairs = Pair.objects.filter(review=review, earlier__imported_by__in=whole, later__imported_by__in=whole)
@@ -27,11 +27,11 @@ def visible_pairs(review: Review) -> QuerySet[Pair]:
     ).order_by("pk")
 
 
-def open_pairs(review: Review) -> QuerySet[Pair]:
+def open_pairs(review: Review) -> QuerySet[Any]:
     return visible_pairs(review).filter(different=False).exclude(first=F("second"))
 
 
-def different_pairs(review: Review) -> QuerySet[Pair]:
+def different_pairs(review: Review) -> QuerySet[Any]:
     return visible_pairs(review).filter(different=True).exclude(first=F("second"))
 
 

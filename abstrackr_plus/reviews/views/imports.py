@@ -1,7 +1,5 @@
 """Bringing searches into a review, and each import's report."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -16,7 +14,6 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from abstrackr_plus.importers.cleaning import FIELDS
 from abstrackr_plus.importers.limits import MAX_FILE_BYTES, MAX_RECORDS
-from abstrackr_plus.refusals import Refusal
 
 from ..actions import imports as actions
 from ..actions.import_undoing import undo_import
@@ -26,7 +23,7 @@ from ..models.imports import PubmedFill
 from ..permissions import Can
 from ..queries.imports import find_import, original_file
 from ..queries.merges import open_pairs
-from .base import member_page, page
+from .base import member_page, page, shown_on
 
 FIELD_LABELS = {"source_id": "Record ID", "doi": "DOI", "pmid": "PubMed ID", "url": "Link"}
 
@@ -70,15 +67,6 @@ class MappingForm(forms.Form):
             required=False,
             widget=forms.CheckboxSelectMultiple,
         )
-
-
-@contextmanager
-def shown_on(form: forms.BaseForm) -> Iterator[None]:
-    """A refusal becomes the form's error, so that what was typed is kept."""
-    try:
-        yield
-    except Refusal as refusal:
-        form.add_error(None, str(refusal))
 
 
 @member_page(post=Can.LEAD)

@@ -17,8 +17,7 @@ from ..models import Citation, Member, Outcome
 from ..permissions import Can
 from ..queries.blinding import visible_standings
 from ..queries.merges import different_pairs, open_pairs, side_by_side, visible_merges, visible_pairs
-from .base import member_page, page
-from .imports import shown_on
+from .base import member_page, page, shown_on
 
 ID_RANGE: dict[str, Any] = {"min_value": 1, "max_value": BigIntegerField.MAX_BIGINT}
 
