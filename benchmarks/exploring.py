@@ -23,7 +23,7 @@ from .scale import Times, screening
 from .served import Screener, running_site, timed, wait_for
 
 REPEATS = 7
-SEARCHES = {
+SEARCHES: dict[str, dict[str, object]] = {
     "words": {"q": QUESTION},
     "words, preferring trials": {"q": QUESTION, "fusion": PREFER_TRIALS},
     "words, Borda": {"q": QUESTION, "fusion": "borda"},

@@ -1,5 +1,7 @@
 """Ask for a map, and draw it in the background."""
 
+from typing import Any
+
 import numpy as np
 from django.db import transaction
 
@@ -21,7 +23,7 @@ NOTHING_TO_DRAW = "There is nothing to draw yet. Import citations first."
 def request_map(member: Member, projection: str, *, afresh: bool = False) -> Map:
     """The review's map, queued for drawing if it is missing or no longer fits. `afresh` also retries."""
     owner = member if projection == "lda" else None
-    key = {"review": member.review, "member": owner, "projection": projection}
+    key: dict[str, Any] = {"review": member.review, "member": owner, "projection": projection}
     drawn = Map.objects.filter(**key).first()
     if drawn and not _wants_drawing(drawn, member, afresh):
         return drawn
@@ -48,7 +50,8 @@ def draw(work: Map) -> None:
         raise Refusal(NOTHING_TO_DRAW)
     topics = store.cached(index.folder / "topics", np.ndarray, lambda: find_topics(index.features.stems))
     background.report_progress(work, 0.3)
-    source, classes = {"corpus_key": work.review.corpus_key}, None
+    source: dict[str, Any] = {"corpus_key": work.review.corpus_key}
+    classes = None
     if work.member:
         _check_decisions(work.member)
         source["blind"], classes = is_blind(work.member), status_codes(work.member, index)

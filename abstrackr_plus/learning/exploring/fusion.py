@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from abstrackr_plus.learning.svm import fit_svm
+from abstrackr_plus.learning.svm import Matrix, fit_svm
 
 EVEN = 0.5
 # The design's share in each weighted form; benchmarks/fusion.py prints the best for long and short queries.
@@ -52,7 +52,8 @@ def fit_ranking_svm(differences: np.ndarray) -> np.ndarray:
     """Joachims's ranking SVM with a squared hinge: weights under which each difference scores 1 or more."""
     labels = np.arange(2 * len(differences)) < len(differences)  # Mirrored, which holds the bias at 0.
     costs = np.full(len(labels), min(1.0, 20 / len(differences)))
-    return fit_svm([np.vstack([differences, -differences])], labels, costs).weights[0]
+    mirrored: Matrix = np.vstack([differences, -differences])
+    return fit_svm([mirrored], labels, costs).weights[0]
 
 
 def _trial_credit(quality: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ from abstrackr_plus.operations.migrating import migrate_safely
 from abstrackr_plus.refusals import Refusal
 
 from ...actions.designs import use_classifier
-from ...design_labels import read_examples
+from ...design_labels import Example, read_examples
 
 FEWEST_OF_A_DESIGN = 10
 
@@ -64,13 +64,13 @@ class Command(OperatorCommand):
 
 def _read(files: list[Path]) -> tuple[list[Document], np.ndarray]:
     """Each citation once, since a copy in another fold would flatter the cross-validation."""
-    distinct = {}
+    distinct: dict[str, Example] = {}
     for path in files:
         try:
             distinct |= {example.document.passage: example for example in read_examples(path)}
         except UnreadableFile as error:
             raise Refusal(f"{path.name}: {error}") from error
-    kinds = np.array([example.kind for example in distinct.values()], int)
+    kinds = np.array([example.kind for example in distinct.values()], np.int64)
     counts = np.bincount(kinds, minlength=len(DESIGNS))
     if counts.min() < FEWEST_OF_A_DESIGN:
         found = ", ".join(f"{count} {name}" for name, count in zip(DESIGNS, counts, strict=True))
