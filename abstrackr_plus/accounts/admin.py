@@ -12,6 +12,8 @@ from django.utils.html import format_html
 from abstrackr_plus.accounts.mail import reset_path
 from abstrackr_plus.accounts.models import User
 
+FIELDS = ("email", "name", "experience", "email_confirmed", "is_active", "is_superuser")
+
 # A site of our own, so that libraries' tables (schedules that run any function, say) stay out of it.
 site = admin.AdminSite()
 site.site_header = site.site_title = "Abstrackr Plus"
@@ -31,8 +33,8 @@ class AccountForm(forms.ModelForm):
 @admin.register(User, site=site)
 class AccountAdmin(admin.ModelAdmin):
     form = AccountForm
-    fields = ["email", "name", "experience", "email_confirmed", "is_active", "is_superuser"]
-    list_display = [*fields, "last_login"]
+    fields = FIELDS
+    list_display = [*FIELDS, "last_login"]
     list_filter = ["is_active", "is_superuser", "email_confirmed"]
     search_fields = ["email", "name"]
     ordering = ["email"]
@@ -66,5 +68,5 @@ class AccountAdmin(admin.ModelAdmin):
 
     @admin.action(description="Deactivate, keeping their decisions")
     def deactivate(self, request: HttpRequest, accounts: QuerySet[User]) -> None:
-        count = accounts.exclude(pk=request.user.pk).update(is_active=False)
+        count = accounts.exclude(email=request.user.get_username()).update(is_active=False)
         self.message_user(request, f"Accounts deactivated: {count}.", messages.SUCCESS)

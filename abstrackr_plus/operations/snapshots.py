@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from django.core.management.color import no_style
 from django.db import DataError, OperationalError, connection, connections, transaction
@@ -117,7 +118,7 @@ def _copy_tables(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> No
             raise Refusal(f"Nothing was changed, because this database refuses a value: {error}") from error
 
 
-def _insert(target: BaseDatabaseWrapper, model: type[Model], rows: Iterator[list[object]]) -> None:
+def _insert(target: BaseDatabaseWrapper, model: type[Model], rows: Iterator[list[Any]]) -> None:
     quote = target.ops.quote_name
     columns = [quote(str(field.column)) for field in model._meta.concrete_fields]
     table = f"{quote(model._meta.db_table)} ({', '.join(columns)})"
