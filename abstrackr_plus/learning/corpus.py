@@ -44,6 +44,10 @@ class Corpus:
     def lengths(self) -> np.ndarray:
         return self.bounds[:, -1] - self.bounds[:, TITLE]
 
+    @cached_property
+    def lacks_abstract(self) -> np.ndarray:
+        return self.bounds[:, KEYWORDS] - self.bounds[:, ABSTRACT] == 1  # Only its break.
+
     def spelling(self, stem: int) -> str:
         """The commonest word with this stem."""
         return self.words[self.commonest_word[stem]]

@@ -21,25 +21,28 @@ Labels = Sequence[bool] | np.ndarray
 
 @dataclass(frozen=True)
 class Settings:
-    """One configuration for every review. benchmarks/ranking_settings.py tries its neighbours."""
+    """One configuration for every review. benchmarks/ranking.py tries its neighbours."""
 
     # Each block's share
     stems: float = 0.1
     fragments: float = 0.3
-    pairs: float = 0.55
+    pairs: float = 0.7
     titles: float = 0.1
     topics: float = 0.2
     designs: float = 0.05
     meanings: float = 0.15
-    terms: float = 0.01
+    terms: float = 0.003
+    term_balance: float = 0.003
     bias: float = 0.3
     # Every relevant citation must be explained, however odd. An irrelevant one only nudges.
     relevant_cost: float = 10.0
-    irrelevant_cost: float = 0.025
+    irrelevant_cost: float = 0.057
     # Priors, in score for each standard deviation
     protocol_words: float = 0.01
     protocol_meaning: float = 0.01
-    term_prior: float = 0.03
+    term_prior: float = 0.015
+    # Less text is less evidence, and no evidence against. In standard deviations of the unread's scores.
+    no_abstract: float = 0.4
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ class Learner:
         """With `held_out`, a strategy that learns little or nothing borrows the SVM's held-out scores."""
         rows, labels = np.asarray(rows, np.int64), np.asarray(labels, bool)
         if strategy in ("relevant", "uncertain") and labels.any() and not labels.all():
-            return replace(self._svm(rows, labels), by_uncertainty=strategy == "uncertain")
+            return (self._most_relevant if strategy == "relevant" else self._most_uncertain)(rows, labels)
         if strategy == "random":
             scores = np.random.default_rng(self.seed).random(len(self.features))
             model = Model("random", scores, scores[rows])
@@ -111,12 +114,25 @@ class Learner:
         weights = {self._stem_block: query, self._term_block: self.terms.column_strengths}
         return Model(name, scores, scores[rows], features=self._in_words(None), weights=weights)
 
-    def _svm(self, rows: np.ndarray, labels: np.ndarray) -> Model:
+    def _most_relevant(self, rows: np.ndarray, labels: np.ndarray) -> Model:
+        settings = self.settings
+        irrelevant_cost = settings.irrelevant_cost * labels.mean() ** 0.4
+        model = self._svm(rows, labels, np.where(labels, settings.relevant_cost, irrelevant_cost))
+        unread = np.delete(model.scores, rows)
+        allowance = settings.no_abstract * unread.std() if len(unread) else 0
+        return replace(model, scores=model.scores + allowance * self.features.corpus.lacks_abstract)
+
+    def _most_uncertain(self, rows: np.ndarray, labels: np.ndarray) -> Model:
+        # Only when both kinds weigh the same does a score of 0 mean that the model cannot tell.
+        costs = len(labels) / (2 * np.where(labels, labels.sum(), (~labels).sum()))
+        return replace(self._svm(rows, labels, costs), by_uncertainty=True)
+
+    def _svm(self, rows: np.ndarray, labels: np.ndarray, costs: np.ndarray) -> Model:
         settings, excerpts = self.settings, [Excerpt(block, rows) for block in self.blocks]
         svm = fit_svm(
             [excerpt.features for excerpt in excerpts],
             labels,
-            np.where(labels, settings.relevant_cost, settings.irrelevant_cost),
+            costs,
             shares=[block.share for block in self.blocks],
             prior=self._prior[rows],
             constraints=self.terms.order,
@@ -145,6 +161,8 @@ class Learner:
         if self.meanings:
             blocks.append(Block("meanings", settings.meanings, self.meanings.vectors))
         if self.terms.texts:
+            # As a feature too, so that the SVM learns how far to trust the terms as a whole.
+            blocks.append(Block("balance", settings.term_balance, standardise(self.terms.balance)[:, None]))
             blocks.append(self._term_block)  # Last, where the constraints apply.
         return [block for block in blocks if block.share]
 

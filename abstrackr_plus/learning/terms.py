@@ -9,8 +9,8 @@ from scipy import sparse
 from abstrackr_plus.learning.features import Features
 from abstrackr_plus.learning.svm import Constraints
 
-GAP = 0.02
-ORDER_COST = 300.0
+GAP = 0.003
+ORDER_COST = 1000.0
 BOUNDARIES = 2  # Weights without a feature, that part strong terms from weak ones on either side of zero.
 
 
@@ -26,8 +26,14 @@ class LabelledTerms:
 
     @cached_property
     def balance(self) -> np.ndarray:
-        """ln(1 + strength of the relevant terms present) - ln(1 + that of the irrelevant ones)."""
-        sides = (self.column_strengths.clip(min=0), (-self.column_strengths).clip(min=0))
+        """ln(1 + weight of the relevant terms present) - ln(1 + that of the irrelevant ones).
+
+        A term's weight is its strength times its rarity, against that of the average occurrence of a term.
+        """
+        holders = self.presence.sum(axis=0)
+        rarity = np.log((self.presence.shape[0] + 2) / (holders + 1))
+        weights = self.column_strengths * rarity / (np.average(rarity, weights=holders) if self.texts else 1)
+        sides = (weights.clip(min=0).astype(np.float32), (-weights).clip(min=0).astype(np.float32))
         relevant, irrelevant = (np.log1p(self.presence @ side) for side in sides)
         return relevant - irrelevant
 

@@ -15,7 +15,7 @@ from abstrackr_plus.learning.documents import Document
 from abstrackr_plus.learning.embeddings import Embedder, Progress, embed_cached
 from abstrackr_plus.learning.features import Features, build_features
 from abstrackr_plus.learning.meanings import build_meanings
-from abstrackr_plus.learning.ranker import Learner
+from abstrackr_plus.learning.ranker import Learner, Settings
 from abstrackr_plus.refusals import Refusal
 
 
@@ -41,6 +41,7 @@ class LabelledReview:
         *,
         terms: Mapping[str, int] | None = None,
         seed: int = 0,
+        settings: Settings | None = None,
         progress: Progress = lambda share: None,
     ) -> Learner:
         """The learner that the server would make of this review."""
@@ -56,6 +57,7 @@ class LabelledReview:
             protocol_vector=protocol_vector,
             terms=terms,
             seed=seed,
+            settings=settings,
         )
 
 

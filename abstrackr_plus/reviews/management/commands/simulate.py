@@ -166,7 +166,8 @@ def _measures(curves: list[Curve]) -> str:
 def _stop(read: int | None, curve: Curve) -> str:
     if read is None:
         return "allows no early stop"
-    return f"allows a stop after {read:,} ({read / curve.total:.0%}), at {np.mean(curve.found_at <= read):.1%} recall"
+    recall = np.mean(curve.found_at <= read)
+    return f"allows a stop after {read:,} ({read / curve.total:.0%}), at {recall:.1%} recall"
 
 
 def _plot(curves: list[Curve], path: Path) -> None:
