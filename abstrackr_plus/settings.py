@@ -259,6 +259,8 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "abstrackr_plus.api.Pagination",
     "DEFAULT_SCHEMA_CLASS": "abstrackr_plus.schema.AutoSchema",
     "EXCEPTION_HANDLER": "abstrackr_plus.api.answer_exception",
+    # The schema describes the calls. OPTIONS would look for a serializer that most views do not name.
+    "DEFAULT_METADATA_CLASS": None,
     "URL_FORMAT_OVERRIDE": None,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }

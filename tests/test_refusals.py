@@ -6,6 +6,7 @@ from rest_framework.response import Response
 
 from abstrackr_plus.accounts.models import User
 from abstrackr_plus.refusals import Clash
+from tests.factories import api_as, make_review
 
 
 def refuse(request):
@@ -95,3 +96,9 @@ def test_json_that_cannot_be_stored_is_refused(client, body):
 def test_text_that_only_spells_an_escape_is_kept(client):
     data = {"note": r"\u0000 😀"}
     assert client.post("/api/echo/", data, content_type="application/json").json() == data
+
+
+def test_options_is_refused_with_the_methods_that_a_call_takes():
+    lead = make_review()
+    response = api_as(lead).options(f"/api/reviews/{lead.review_id}/next/")
+    assert (response.status_code, "POST" in response["Allow"]) == (405, True)

@@ -1,7 +1,6 @@
 """The Explore page. Its scripts do everything else through the API."""
 
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_safe
 
 from abstrackr_plus.learning.exploring.choices import FEEDBACK_METHODS, FUSIONS, PREFER_TRIALS, PROJECTIONS
 from abstrackr_plus.reviews.models import Design, Member
@@ -10,7 +9,6 @@ from abstrackr_plus.reviews.views.base import member_page, page
 
 
 @member_page()
-@require_safe
 def explore(request: HttpRequest, member: Member) -> HttpResponse:
     if not member.review.standings.exists():
         return page(request, member, "explore/empty.html")

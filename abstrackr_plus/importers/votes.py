@@ -9,7 +9,7 @@ from abstrackr_plus.importers.text import Source
 
 
 def read_votes(source: Source, ids: Sequence[str]) -> dict[int, dict[str, str]]:
-    """Return {position in `ids`: {reviewer: label}}. Blanks are skipped, and a reviewer's last vote stands."""
+    """Return {position in `ids`: {reviewer: label}}. Blanks are skipped; a reviewer's last vote stands."""
     positions = {source_id: position for position, source_id in enumerate(ids)}
     votes: dict[int, dict[str, str]] = {}
     for row in read_columns(source, ["id", "reviewer", "vote"]):

@@ -62,7 +62,7 @@ def _kappa(method: str, agreeing: Array, expected: Array) -> Agreement:
     margin = Z_95 * float(influence.std()) / count**0.5
     low, high = kappa - margin, kappa + margin
     if margin < 1e-9:
-        # With no spread the delta method claims certainty: allow for the cases that a sample this size can miss.
+        # With no spread the delta method claims certainty: allow for what a sample this size can miss.
         unseen = (1 - 0.025 ** (1 / count)) / (1 - by_chance)
         low, high = kappa - unseen, kappa + unseen
     return Agreement(method, count, observed, kappa, max(low, -1.0), min(high, 1.0))

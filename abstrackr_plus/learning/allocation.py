@@ -18,7 +18,7 @@ SHARE_SLACK = 25
 
 
 def is_senior(expertise: int, team_expertise: Iterable[int]) -> bool:
-    """Say whether more of the team ranks below this expertise than above it. Among equals nobody is senior."""
+    """Whether more of the team ranks below this expertise than above it. Among equals nobody is senior."""
     return sum((expertise > other) - (expertise < other) for other in team_expertise) > 0
 
 

@@ -61,7 +61,7 @@ class Embedder:
         return (vector / (np.linalg.norm(vector) or 1)).astype(np.float16).tobytes()
 
 
-def unpack(vector: bytes) -> np.ndarray:
+def unpack(vector: bytes | memoryview) -> np.ndarray:
     return np.frombuffer(vector, np.float16)
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy import optimize, sparse
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 TOLERANCE = 1e-3
 MAX_STEPS = 300
 
@@ -42,7 +43,8 @@ class Svm:
 
     def score(self, blocks: Sequence[Matrix | Product]) -> np.ndarray:
         """w.x + b, to which the caller adds its prior."""
-        return sum((block @ weights for block, weights in zip(blocks, self.weights, strict=True)), self.bias)
+        parts = (block @ weights for block, weights in zip(blocks, self.weights, strict=True))
+        return sum(parts, np.asarray(self.bias, np.float32))
 
 
 def fit_svm(

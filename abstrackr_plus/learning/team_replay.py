@@ -33,7 +33,7 @@ def replay_team(
     seed: int = 0,
     start: Iterable[int] = (),
 ) -> TeamRun:
-    """Screen every citation. `labels` speak for the senior, who settles and gives any reading that has no vote."""
+    """Screen every citation. `labels` speak for the senior, who settles and reads what has no vote."""
     team = Team(labels, votes, policy, seed)
     team.read(start)
     while True:

@@ -11,3 +11,4 @@ class ReviewsConfig(AppConfig):
     def ready(self) -> None:
         receivers.connect(swept, "abstrackr_plus.reviews.actions.deletion.purge_expired")
         receivers.connect(swept, "abstrackr_plus.reviews.actions.deletion.remove_orphaned_caches")
+        receivers.connect(swept, "abstrackr_plus.reviews.actions.team.carry_on_without_the_deactivated")

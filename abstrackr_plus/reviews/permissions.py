@@ -19,10 +19,10 @@ class Can(Enum):
 
 
 def memberships(user: AbstractBaseUser | AnonymousUser) -> MemberQuerySet:
-    return _memberships(user.pk)
+    return _memberships(user.pk or 0)
 
 
-def _memberships(user_id: int | None) -> MemberQuerySet:
+def _memberships(user_id: int) -> MemberQuerySet:
     present = Member.objects.present().filter(user_id=user_id, review__deleted_at=None)
     return present.select_related("review", "user")
 

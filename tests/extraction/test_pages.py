@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.base import ContentFile
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -49,6 +50,37 @@ def test_junk_in_any_field_is_answered_in_words(lead, junk):
         path = path_of(route, review_id=lead.member.review_id, **ids)
         assert client.get(path, fields).status_code < 500, route
         assert client.post(path, fields).status_code < 500, route
+
+
+def test_the_pages_forms_do_what_they_say(lead):
+    ids, client = furnish(lead.member), browser_of(lead.member)
+    variable, concept = f"variables/{ids['variable_id']}/", f"concepts/{ids['concept_id']}/"
+
+    def submit(path, **fields):
+        assert client.post(lead.url.removeprefix("/api") + path, fields).status_code == 302
+
+    submit("documents/", citations="none")
+    submit("documents/new/", file=[ContentFile(b"Usual care.", "a.txt"), ContentFile(b"Sham.", "b.txt")])
+    assert [document["name"] for document in lead.get("documents/")] == ["Note", "a", "b"]
+    submit(f"{variable}feedback/{ids['feedback_id']}/withdraw/")
+    submit(f"{variable}feedback/", document=ids["document_id"], quote="beat", value="")
+    assert [(item["kind"], item["quote"]) for item in lead.get(f"{variable}feedback/")] == [
+        ("no_evidence", "beat")
+    ]
+
+    submit(concept, seeds="aspirin\r\nnaproxen")
+    submit(f"{concept}terms/{ids['entry_id']}/remove/")
+    submit("concepts/reuse/", file=ContentFile(b"class,term\ndrug,caffeine", "terms.csv"))
+    submit(f"{concept}screening-terms/", strength=2)
+    labelled = lead.member.review.terms.values_list("text", flat=True)
+    assert list(labelled) == ["aspirin", "caffeine", "naproxen", "rizatriptan"]
+    pair = [row["id"] for row in lead.get("concepts/")]
+    submit("concepts/agreement/", first=pair[0], second=pair[1], alike="on")
+    assert lead.get("agreement/")["alike"] == [pair]
+
+    submit(f"{variable}change/", name="Sham?")
+    submit(concept, name="Drug", delete="")
+    assert list(lead.table("evidence.csv")[0])[6::4] == ["Sham?", "Symptom"]
 
 
 def test_the_busy_pages_ask_no_more_of_the_database_for_more_rows():

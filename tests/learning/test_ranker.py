@@ -177,3 +177,8 @@ def test_any_text_gets_a_score_and_reasons(titles, term, strategy):
     assert np.isfinite(model.scores).all() and len(model.scores) == len(titles)
     reasons = reasons_for(learner, model, 0)
     assert set(reasons.in_favour).isdisjoint(reasons.against)
+
+
+def test_most_uncertain_has_citations_on_both_sides_of_its_boundary():
+    scores = Learner(FEATURES).fit(np.arange(60), LABELS[:60], "uncertain").scores[60:]
+    assert np.mean((scores > 0) == LABELS[60:]) > 0.9

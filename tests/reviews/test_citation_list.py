@@ -251,3 +251,11 @@ def test_a_blind_member_cannot_list_the_known_relevant_studies():
     lead.review.imports.update(known_relevant=True)
     source = lead.review.imports.get().pk
     assert (found(lead, source=source), found(join(lead), source=source)) == ([1], [])
+
+
+def test_a_blind_member_cannot_find_the_known_relevant_studies_by_elimination():
+    lead = make_review(1, policy="dual")
+    lead.review.imports.update(known_relevant=True)
+    add_citations(lead.review, 1)
+    search = lead.review.imports.get(known_relevant=False).pk
+    assert (len(found(lead, source=search)), found(join(lead), source=search)) == (1, [])

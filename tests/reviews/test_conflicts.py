@@ -1,5 +1,6 @@
 import pytest
 
+from abstrackr_plus.refusals import Refusal
 from tests.factories import api_as, citation_ids, join, make_review, outcome, say
 
 
@@ -59,3 +60,13 @@ def test_a_borderline_with_nobody_above_waits_in_the_leads_list():
     assert [dispute["awaiting"] for dispute in listed(lead)] == ["senior"]
     settle(lead, citation)
     assert outcome(citation) == "included"
+
+
+@pytest.mark.parametrize("label", ["relevant", "borderline", "irrelevant"])
+def test_a_settlement_is_changed_only_by_undoing_it_and_giving_a_new_reason(conflict, label):
+    lead, _, citation = conflict
+    settle(lead, citation, rationale="Adults are in scope.")
+    with pytest.raises(Refusal, match="settle again"):
+        say(lead, citation, label)
+    say(lead, citation, "")
+    assert outcome(citation) == "conflict"

@@ -11,7 +11,7 @@ from abstrackr_plus.reviews.actions.team import change_member, remove_member, se
 from abstrackr_plus.reviews.models import Decision, Member
 from abstrackr_plus.reviews.queries.activity import Day
 from abstrackr_plus.reviews.views.dashboard import pace, per_hundred
-from tests.factories import api_as, citation_ids, join, make_review, say
+from tests.factories import api_as, citation_ids, join, make_review, say, work_off
 
 
 def figures(member):
@@ -160,6 +160,7 @@ def test_nothing_that_a_blind_member_sees_moves_with_others_decisions(client, po
     names = ["dashboard", "stopping"] + ["audit-log"] * blind.is_lead
 
     def everything():
+        work_off()
         calls = [api_as(blind).get(f"/api/reviews/{lead.review_id}/{name}/").json() for name in names]
         return calls, [page(client, blind, name) for name in names]
 

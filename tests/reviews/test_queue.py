@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from abstrackr_plus.reviews.actions.leases import screen_next, serve
+from abstrackr_plus.reviews.actions.merges import merge_citations, undo_merge
 from abstrackr_plus.reviews.actions.reviews import change_review
 from abstrackr_plus.reviews.actions.team import change_member, remove_member
 from abstrackr_plus.reviews.models import Decision, Lease, Member, Ranking
@@ -192,3 +193,33 @@ def test_a_citation_of_another_review_cannot_be_decided():
     lead, stranger = make_review(1), make_review(1)
     body = {"citation": citation_ids(stranger)[0], "label": "relevant"}
     assert api_as(lead).post(f"/api/reviews/{lead.review_id}/decisions/", body).status_code == 404
+
+
+def test_a_late_answer_on_a_merged_copy_leaves_the_answer_on_the_other_copy():
+    lead = make_review(2)
+    kept, copy = lead.review.citations.order_by("id")
+    say(lead, kept.pk, "relevant")
+    merge = merge_citations(lead, kept, copy)
+    say(lead, copy.pk, "irrelevant")
+    assert outcome(kept.pk) == "conflict"
+    undo_merge(lead, merge)
+    assert (outcome(kept.pk), outcome(copy.pk)) == ("included", "excluded")
+
+
+def test_a_senior_who_opens_a_borderline_citation_settles_it_and_a_peer_does_not():
+    lead = make_review(1)
+    citation = read(join(lead), "borderline")
+    say(join(lead), citation, "relevant")
+    assert outcome(citation) == "pending"
+    say(join(lead, experience=3), citation, "relevant")
+    assert outcome(citation) == "included"
+
+
+def test_a_lone_reviewer_is_told_that_a_second_reader_is_missing():
+    lead = make_review(1, policy="dual")
+    read(lead, "relevant")
+    url = f"/api/reviews/{lead.review_id}/"
+    assert "only reviewer" in api_as(lead).post(f"{url}next/").json()["message"]
+    assert [queue["on_nobody"] for queue in api_as(lead).get(f"{url}dashboard/").json()["waiting"]] == [1]
+    join(lead)
+    assert api_as(lead).get(f"{url}dashboard/").json()["waiting"] == []

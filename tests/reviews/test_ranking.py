@@ -88,7 +88,7 @@ def test_every_strategy_orders_the_unscreened(taught):
 def test_a_re_rank_makes_few_queries(taught, django_assert_max_num_queries):
     work_off()
     background.request(Reranking, taught.review_id)
-    with django_assert_max_num_queries(17):
+    with django_assert_max_num_queries(19):
         background.run(Reranking, taught.review_id)
 
 

@@ -83,10 +83,9 @@ def test_the_choice_follows_a_change_of_policy():
 def test_a_large_review_chooses_now_and_then_but_always_after_the_last_first_reading():
     lead, ids = review_with_a_slip(policy="single")
     change_review(lead, policy="targeted")
-    for decisions in (5001, 5002):
-        lead.review.rankings.create(decisions=decisions)
-    ask_for_second_readings(lead.review, {ids[1]: 1.0})
+    lead.review.rankings.create(decisions=5001)
+    ask_for_second_readings(lead.review, {ids[1]: 1.0}, decisions=5002)
     assert outcome(ids[1]) == "excluded"
     say(lead, ids[-1], "relevant")
-    ask_for_second_readings(lead.review, {ids[1]: 1.0})
+    ask_for_second_readings(lead.review, {ids[1]: 1.0}, decisions=5002)
     assert outcome(ids[1]) == "pending"

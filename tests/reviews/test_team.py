@@ -7,6 +7,7 @@ from rest_framework.test import APIClient
 from abstrackr_plus.accounts.models import User
 from abstrackr_plus.reviews.actions.invitations import invite
 from abstrackr_plus.reviews.models import Invitation
+from abstrackr_plus.reviews.tasks import sweep
 from tests.factories import api_as, citation_ids, join, make_review, make_user, outcome, say
 
 
@@ -108,3 +109,14 @@ def test_the_page_changes_a_member_and_logs_it(client):
     ada.refresh_from_db()
     assert (ada.expertise, ada.share, ada.quota, str(ada.due)) == (7, 30, 500, "2030-05-01")
     assert lead.review.events.filter(text__contains="expertise from “0” to “7”").exists()
+
+
+def test_the_most_experienced_reviewer_takes_over_from_a_deactivated_lead():
+    lead = make_review(1)
+    join(lead), join(lead, "viewer", experience=9)
+    senior = join(lead, experience=2)
+    sweep()
+    assert list(lead.review.members.filter(role="lead")) == [lead]
+    User.objects.filter(pk=lead.user_id).update(is_active=False)
+    sweep()
+    assert list(lead.review.members.present().filter(role="lead")) == [senior]

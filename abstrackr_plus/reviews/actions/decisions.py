@@ -11,7 +11,7 @@ from abstrackr_plus.refusals import Clash, Refusal
 
 from ..models import Assignment, Awaiting, Decision, Label, Lease, Member, Outcome, ServedAs, Stage, Standing
 from ..queries.blinding import is_blind
-from ..queries.queue import Offer
+from ..queries.queue import Offer, escalations_for
 from ..queries.standings import decisions_on, standing_of
 from .changes import changing, request_ranking
 from .leases import fill_hand, hand_back
@@ -86,12 +86,16 @@ def _record(member: Member, answer: Answer) -> Decision:
     own = [
         decision for decision in history if decision.member_id == member.pk and decision.pk not in superseded
     ]
+    if answer.citation != standing.citation_id:
+        # It was merged while the member read it. What they said of the other copy must not be overwritten.
+        own = [decision for decision in own if decision.citation_id == answer.citation]
     lease = first(_lease(member.pk, standing.pk))
     blind = _is_unswayed(member, answer.stage, history)
     if standing_decisions := [decision for decision in own if decision.label]:
         decision = _revise(member, standing, answer, standing_decisions, blind)
     elif answer.label:
-        decision = _first(member, standing, answer, lease, undone=own[-1] if own else None, blind=blind)
+        held = lease if answer.citation == standing.citation_id else None
+        decision = _first(member, standing, answer, held, undone=own[-1] if own else None, blind=blind)
     else:
         raise Clash("You have no decision on this citation to undo.")
     if answer.label:
@@ -121,7 +125,7 @@ def _first(
     undone: Decision | None,
     blind: bool,
 ) -> Decision:
-    served_as = lease.served_as if lease else ServedAs.HAND
+    served_as = lease.served_as if lease else _picked_as(member, standing)
     if served_as == ServedAs.ESCALATION:
         if standing.awaiting == Awaiting.SENIOR:
             settles = answer.label != Label.BORDERLINE
@@ -136,7 +140,7 @@ def _first(
         member,
         standing,
         answer,
-        citation_id=undone.citation_id if undone else standing.citation_id,
+        citation_id=undone.citation_id if undone else answer.citation,
         supersedes=undone,
         served_as=served_as,
         ranking_id=lease.ranking_id if lease else None,
@@ -144,11 +148,20 @@ def _first(
     )
 
 
+def _picked_as(member: Member, standing: Standing) -> str:
+    """A senior who opens a borderline citation settles it, as if the queue had brought it."""
+    if standing.awaiting == Awaiting.SENIOR and not is_blind(member, standing.stage):
+        team = list(member.review.members.screeners())
+        if escalations_for(member, standing.stage, team).filter(pk=standing.pk).exists():
+            return ServedAs.ESCALATION
+    return ServedAs.HAND
+
+
 def _revise(member: Member, standing: Standing, answer: Answer, own: list[Decision], blind: bool) -> Decision:
     """Supersede the member's settlement if they made one, or else their reading: several, after a merge."""
     settlement = [decision for decision in own if decision.is_settlement][-1:]
-    if settlement and answer.label == Label.BORDERLINE and settlement[0].served_as == ServedAs.CONFLICT:
-        raise Refusal("A conflict is settled as relevant or irrelevant. Undo the settlement to reopen it.")
+    if settlement and answer.label and settlement[0].served_as == ServedAs.CONFLICT:
+        raise Refusal("You settled this conflict. To change that, undo it and settle again with a reason.")
     definite = answer.label in (Label.RELEVANT, Label.IRRELEVANT)
     for position, earlier in enumerate(settlement or own):
         still_escalated = earlier.served_as == ServedAs.ESCALATION and standing.awaiting == Awaiting.SENIOR

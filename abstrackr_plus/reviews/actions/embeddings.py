@@ -82,7 +82,9 @@ def _embed_missing(embedder: Embedder, documents: dict[int, Document]) -> list[E
     for citation_id, document in documents.items():
         key = digest(f"{embedder.fingerprint} {document.passage}".encode(errors="replace"))
         if bytes(known.get(citation_id, b"")) != key:
-            new.append(Embedding(citation_id, key, embedder.embed(document.passage)))
+            new.append(
+                Embedding(citation_id=citation_id, digest=key, vector=embedder.embed(document.passage))
+            )
     return new
 
 

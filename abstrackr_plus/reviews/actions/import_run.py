@@ -23,7 +23,7 @@ from .import_steps import ADMITTING, Cancelled, visible_step
 from .import_undoing import purge
 from .imports import next_turn, start_next_in_line
 from .outcomes import admit_citations, refresh_outcomes
-from .updates import place_search
+from .updates import place_search, rank_update
 
 DECISIONS_AT_ONCE = 200
 
@@ -62,6 +62,7 @@ def _run(source: Import) -> None:
         with visible_step(source, 0.95):
             _record_decisions(source)
     _enrich_earlier_citations(source)
+    rank_update(source)
 
 
 def _leave_line(source: Import) -> None:

@@ -28,6 +28,10 @@ def rerank(work: Reranking) -> None:
     targeted = review.policy == Policy.TARGETED
     model = lessons.fit(review.strategy, held_out=targeted)
     head = ids[model.order(unscreened_rows(review, lessons.index), HEAD)].tolist()
+    if targeted:
+        # First, so that whoever sees the new ranking also finds the readings that it asks for.
+        scores = zip(ids[lessons.rows].tolist(), model.held_out_scores.tolist(), strict=True)
+        ask_for_second_readings(review, dict(scores), decisions)
     with transaction.atomic():
         background.report_progress(work, 1)
         _drop_head(review)
@@ -42,9 +46,6 @@ def rerank(work: Reranking) -> None:
     # Built now, while someone reads the first citation, so that the first SVM need not wait for it.
     phrasing_of(review, lessons.index)
     request_embeddings(review)
-    if targeted:
-        scores = zip(ids[lessons.rows].tolist(), model.held_out_scores.tolist(), strict=True)
-        ask_for_second_readings(review, dict(scores))
 
 
 def _drop_head(review: Review) -> None:

@@ -1,4 +1,4 @@
-"""The targeted policy's step after each re-rank: ask for second readings of the exclusions worth one."""
+"""The targeted policy's step in each re-rank: ask for second readings of the exclusions worth one."""
 
 from collections.abc import Mapping
 
@@ -15,9 +15,9 @@ from .changes import changing
 from .outcomes import refresh_outcomes
 
 
-def ask_for_second_readings(review: Review, held_out_scores: Mapping[int, float]) -> None:
+def ask_for_second_readings(review: Review, held_out_scores: Mapping[int, float], decisions: int) -> None:
     """Scores are by citation id. Every decision brings a re-rank, so this also runs after a stop."""
-    if review.policy != Policy.TARGETED or not _is_due(review):
+    if review.policy != Policy.TARGETED or not _is_due(review, decisions):
         return
     trails = trails_of(review)
     choice = choose(exclusions_of(trails, held_out_scores), seed=int(review.created_at.timestamp()))
@@ -30,15 +30,15 @@ def ask_for_second_readings(review: Review, held_out_scores: Mapping[int, float]
             _ask(review, batch, why)
 
 
-def _is_due(review: Review) -> bool:
+def _is_due(review: Review, decisions: int) -> bool:
     """Choosing reads every decision, so while first readings go on it waits until they have grown by 1%."""
-    seen = list(review.rankings.order_by("-id").values_list("decisions", flat=True)[:2])
+    before = review.rankings.order_by("-id").values_list("decisions", flat=True).first()
     # With no new decision, the run was asked for by something else, such as a change of policy.
-    if len(set(seen)) < 2:
+    if before is None or before == decisions:
         return True
-    step = seen[0] // 100 + 1
+    step = decisions // 100 + 1
     unscreened = review.standings.filter(stage=Stage.ABSTRACT, outcome=Outcome.UNSCREENED)
-    return seen[0] // step != seen[1] // step or not unscreened.exists()
+    return decisions // step != before // step or not unscreened.exists()
 
 
 def _ask(review: Review, citation_ids: list[int], why: str) -> None:

@@ -25,6 +25,7 @@ def change_member(lead: Member, member: Member, **settings: Any) -> None:
         for description in changed.values():
             log(review, lead, "team", f"Changed {member}'s {description}.")
         if was_lead and not member.is_lead:
+            _require_a_lead(review)
             apply_changes(member, {"looking": False, "sighted_until": timezone.now()})
         if changed.keys() & {"role", "expertise"}:
             _reshuffle(review, member)
@@ -36,6 +37,8 @@ def remove_member(by: Member, member: Member) -> None:
     with changing(by.review):
         member.left_at = timezone.now()
         member.save(update_fields=["left_at"])
+        if member.is_lead:
+            _require_a_lead(by.review)
         _reshuffle(by.review, member)
         log(by.review, by, "team", "Left the review." if by == member else f"Removed {member}.")
 
@@ -64,10 +67,29 @@ def join(review: Review, user: User, role: str, by: Member | None) -> Member:
     return member
 
 
+def carry_on_without_the_deactivated(**_: Any) -> None:
+    """Nothing may wait for an account that can no longer sign in: no review for its lead, and no pilot."""
+    gone = Member.objects.filter(left_at=None, user__is_active=False, user__is_placeholder=False)
+    for review in Review.objects.filter(pk__in=gone.values("review"), deleted_at=None):
+        with changing(review):
+            heir = review.members.screeners().order_by("-expertise", "pk").first()
+            if heir and not _has_a_lead(review):
+                apply_changes(heir, {"role": Role.LEAD})
+                log(review, None, "team", f"{heir} became a lead, as no lead's account was active.")
+            end_pilot_if_complete(review)
+
+
+def _has_a_lead(review: Review) -> bool:
+    return review.members.present().filter(role=Role.LEAD).exists()
+
+
+def _require_a_lead(review: Review) -> None:
+    if not _has_a_lead(review):
+        raise Refusal("A review needs a lead. Make someone else a lead first.")
+
+
 def _reshuffle(review: Review, member: Member) -> None:
     """Pass on whatever waited for the member as they were."""
-    if not Member.objects.present().filter(review=review, role=Role.LEAD).exists():
-        raise Refusal("A review needs a lead. Make someone else a lead first.")
     release(member.leases.all())
     if member.left_at or not member.screens:
         member.assignments.all().delete()

@@ -80,7 +80,7 @@ class ComparisonSerializer(serializers.ModelSerializer[Comparison]):
 class RankingState(ReviewAPI):
     @extend_schema(responses=RankingStatusSerializer)
     def get(self, request: Request, review_id: int) -> Response:
-        return Response(RankingStatusSerializer(ranking_status(self.member.review)).data)
+        return Response(RankingStatusSerializer(ranking_status(self.member)).data)
 
 
 class CitationExplanation(ReviewAPI):

@@ -15,9 +15,9 @@ from abstrackr_plus.accounts.requests import signed_in_user
 
 from ..actions.reviews import change_review
 from ..actions.starting import start_review, start_sample_review
-from ..models import Criteria, Ranking, Review
+from ..models import Criteria, Member, Ranking, Review
 from ..permissions import memberships
-from ..queries.queue import latest_ranking
+from ..queries.ranking import visible_ranking
 from ..queries.reviews import citation_count, duplicate_count
 from .base import ReviewAPI
 
@@ -67,7 +67,7 @@ class ReviewDetailSerializer(ReviewSerializer):
 
     @extend_schema_field(RankingSerializer(allow_null=True))
     def get_ranking(self, review: Review) -> Any:
-        ranking = latest_ranking(review)
+        ranking = visible_ranking(self.context["member"])
         return ranking and RankingSerializer(ranking).data
 
 
@@ -75,6 +75,10 @@ class CriteriaSerializer(serializers.ModelSerializer[Criteria]):
     class Meta:
         model = Criteria
         fields = ["version", "question", "inclusion", "exclusion", "created_at"]
+
+
+def _details(member: Member) -> Any:
+    return ReviewDetailSerializer(member.review, context={"member": member}).data
 
 
 class Reviews(ListAPIView[Review]):
@@ -91,7 +95,7 @@ class Reviews(ListAPIView[Review]):
         sent = NewReviewSerializer(data=request.data)
         sent.is_valid(raise_exception=True)
         lead = start_review(signed_in_user(request), **sent.validated_data)
-        return Response(ReviewDetailSerializer(lead.review).data, status=201)
+        return Response(_details(lead), status=201)
 
 
 class SampleReview(APIView):
@@ -99,14 +103,14 @@ class SampleReview(APIView):
     def post(self, request: Request) -> Response:
         """Create a small review of invented citations, to try things on."""
         lead = start_sample_review(signed_in_user(request))
-        return Response(ReviewDetailSerializer(lead.review).data, status=201)
+        return Response(_details(lead), status=201)
 
 
 class ReviewDetail(ReviewAPI):
     serializer_class = ReviewDetailSerializer
 
     def get(self, request: Request, review_id: int) -> Response:
-        return Response(ReviewDetailSerializer(self.member.review).data)
+        return Response(_details(self.member))
 
     @extend_schema(request=ReviewSerializer)
     def patch(self, request: Request, review_id: int) -> Response:

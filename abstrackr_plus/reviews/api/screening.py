@@ -85,7 +85,7 @@ class OwnDecisionSerializer(DecisionSerializer):
     title = serializers.CharField(source="counts_for.title")
 
     class Meta(DecisionSerializer.Meta):
-        fields = [*DecisionSerializer.Meta.fields, "title"]
+        fields = [*DecisionSerializer.Meta.fields, "title", "is_settlement"]
 
 
 class ProgressSerializer(serializers.Serializer[Any]):

@@ -62,7 +62,7 @@ class PastedTerms(TermsAPI):
 class OneTerm(TermsAPI):
     def patch(self, request: Request, review_id: int, term_id: int) -> Response:
         term = get_object_or_404(self.member.review.terms, pk=term_id)
-        wanted = {"text": term.text, "strength": term.strength} | self.sent(TermSerializer, partial=True)
+        wanted = {"text": term.text, "strength": term.strength, **self.sent(TermSerializer, partial=True)}
         return Response(TermSerializer(edit_term(self.member, term, **wanted)).data)
 
     def delete(self, request: Request, review_id: int, term_id: int) -> Response:

@@ -1,6 +1,7 @@
 """Agreement between members, which counts only the decisions that they made blind."""
 
 from collections import defaultdict
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -26,7 +27,7 @@ def blind_labels(decisions: QuerySet[Decision]) -> list[dict[int, str]]:
 
 def agreement_by_member(labels: list[dict[int, str]]) -> dict[int, Agreement | None]:
     """Set each member's labels against those of whoever else read the same citations."""
-    pairs = defaultdict(list)
+    pairs: defaultdict[int, list[Any]] = defaultdict(list)
     for given in labels:
         for member, label in given.items():
             pairs[member] += [{"own": label, "other": given[other]} for other in given if other != member]

@@ -128,9 +128,9 @@ def listed(ids: Collection[int]) -> RawSQL:
 
 
 def sources(member: Member) -> QuerySet[Import]:
-    """The review's imports. Coming from the list of known relevant studies would give a decision away."""
+    """The review's imports. Hiding only a list of known relevant studies would make those stand out."""
     imports = member.review.imports.admitted().listed().order_by("pk")
-    return imports.exclude(known_relevant=True) if is_blind(member) else imports
+    return imports.none() if is_blind(member) and imports.filter(known_relevant=True).exists() else imports
 
 
 def tag_names(member: Member) -> list[str]:

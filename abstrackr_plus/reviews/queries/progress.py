@@ -5,7 +5,7 @@ from django.db.models import Count
 from ..models import Member, Outcome, Stage, Status
 from ..models.decision import DecisionQuerySet
 from .blinding import is_blind
-from .queue import is_over_share, pilot_left_for
+from .queue import is_over_share, lacking_a_colleague, pilot_left_for
 
 
 def own_decisions(member: Member, stage: str) -> DecisionQuerySet:
@@ -40,6 +40,11 @@ def why_nothing(member: Member, stage: str) -> str:
             return "This review has no citations yet. The lead can import a search."
         if review.stopped_at:
             return "The lead has stopped screening, and nothing is waiting for you."
+    if lacking_a_colleague(member, stage):
+        return (
+            "What you have read needs a second reader, and you are the only reviewer. "
+            "Invite someone under Team, or choose single screening under Settings."
+        )
     if is_over_share(member, stage):
         return "You are ahead of your share of the work. More will come as the others catch up."
     return "Nothing is waiting for you. More may come as the others decide."

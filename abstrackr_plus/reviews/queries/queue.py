@@ -28,6 +28,7 @@ from ..models import (
     ServedAs,
     Stage,
     Standing,
+    Status,
     Strategy,
 )
 from .blinding import decided_by
@@ -62,6 +63,13 @@ def second_readings_for(member: Member, stage: str) -> QuerySet[Standing]:
         by_novice = Decision.objects.filter(counts_for=OuterRef("citation"), stage=stage, member__expertise=0)
         waiting = waiting.filter(~Exists(by_novice.current().exclude(member__role=Role.LEAD)))
     return waiting.filter(~decided_by(member))
+
+
+def lacking_a_colleague(member: Member, stage: str) -> int:
+    """How many of the member's readings need a second one, if nobody else is there to give it."""
+    if member.review.members.screeners().exclude(pk=member.pk).exists():
+        return 0
+    return member.review.standings.filter(decided_by(member), stage=stage, awaiting=Awaiting.READING).count()
 
 
 def pilot_left_for(member: Member) -> QuerySet[Standing]:
@@ -139,6 +147,10 @@ class Queue:
             )
             if found := _first_in_order(self._ranking.head, taken):
                 return Offer(found, served_as, self._ranking.pk)
+            # An update is ranked before its import ends, so that its first citation is already the likeliest.
+            updates = self.review.imports.filter(update_number__gt=0, status=Status.RUNNING)
+            if updates.filter(admitted_at__gt=self._ranking.created_at).exists():
+                return None
         # There is no ranking yet, or its head has run out while the worker is down.
         unscreened = Standing.objects.filter(review=self.review, stage=self.stage, outcome=Outcome.UNSCREENED)
         return self._first_of(unscreened, ServedAs.RANKED, taken, order="citation_id")

@@ -6,8 +6,9 @@ from django.conf import settings
 
 from abstrackr_plus.learning.embeddings import is_off
 
-from ..models import Ranking, Reranking, Review, Status
+from ..models import Member, Ranking, Reranking, Status
 from ..models.learning import EmbeddingRun
+from .blinding import is_blind
 
 MODELS = {
     "svm": "A model learned from the team’s decisions (SVM)",
@@ -15,6 +16,7 @@ MODELS = {
     "bm25": "Match with the question, criteria and terms (BM25)",
     "terms": "The labelled terms",
     "random": "Chance",
+    "": "The model follows others’ decisions, so its name is hidden while you are blinded",
 }
 
 
@@ -31,8 +33,16 @@ class RankingStatus:
         return MODELS.get(self.ranking.model, self.ranking.model) if self.ranking else ""
 
 
-def ranking_status(review: Review) -> RankingStatus:
-    ranking = review.rankings.defer("head").order_by("-id").first()
+def visible_ranking(member: Member) -> Ranking | None:
+    ranking = member.review.rankings.defer("head").order_by("-id").first()
+    if ranking and is_blind(member):
+        # Which model runs tells whether anyone has found a relevant citation yet.
+        ranking.model, ranking.features = "", []
+    return ranking
+
+
+def ranking_status(member: Member) -> RankingStatus:
+    review, ranking = member.review, visible_ranking(member)
     behind = Reranking.objects.filter(review=review).exclude(status=Status.DONE).exists()
     if is_off(settings.EMBEDDING_MODEL):
         return RankingStatus(ranking, behind, "off")

@@ -12,7 +12,7 @@ from ..models import Assignment, Awaiting, Member, ServedAs, Stage, Standing
 from ..permissions import settles_for_others
 from .blinding import is_blind
 from .conflicts import to_settle
-from .queue import IDLE, escalations_for, pilot_left_for, second_readings_for
+from .queue import IDLE, escalations_for, lacking_a_colleague, pilot_left_for, second_readings_for
 
 QueueKind = Literal["pilot", "second_reading", "escalation", "conflict", "verification", "to_settle"]
 
@@ -36,7 +36,7 @@ class Waiting:
 
 
 def waiting_for(member: Member) -> list[Waiting]:
-    """Queues move with others' decisions, so the blind hear only of the pilot and of what they settle."""
+    """Queues move with others' decisions, so the blind hear only of the pilot and their own work."""
     team = Team(list(member.review.members.screeners().select_related("user")))
     found = [team.pilot()] if member.review.piloting else []
     # What waits at full text was included on its abstract, so the first stage's blind covers the second.
@@ -46,6 +46,8 @@ def waiting_for(member: Member) -> list[Waiting]:
         if blind:
             count = to_settle(member, stage).count()
             found.append(Waiting("to_settle", stage, count, [Holder(member.pk, str(member), count, False)]))
+            stuck = lacking_a_colleague(member, stage)
+            found.append(Waiting("second_reading", stage, stuck, [], stuck))
         else:
             found += team.queues(member.review.standings.filter(stage=stage), stage)
     return [waiting for waiting in found if waiting.citations]

@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any
 
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import render
 
 from abstrackr_plus.refusals import Refusal
@@ -18,12 +18,18 @@ View = Callable[..., HttpResponseBase]
 
 
 def member_page(can: Can = Can.VIEW, *, post: Can | None = None) -> Callable[[View], View]:
-    """Turn the URL's `review_id` into the visitor's membership, which becomes the view's second argument."""
+    """Turn the URL's `review_id` into the visitor's membership, which becomes the view's second argument.
+
+    A page that viewers can open takes a POST only if `post` says from whom.
+    """
+    methods = ["GET", "HEAD", "POST"] if post or can is not Can.VIEW else ["GET", "HEAD"]
 
     def decorate(view: View) -> View:
         @wraps(view)
         def authorised(request: HttpRequest, review_id: int, **kwargs: Any) -> HttpResponseBase:
             member = member_for(request.user, review_id, can)
+            if request.method not in methods:
+                return HttpResponseNotAllowed(methods)
             if post and request.method == "POST":
                 require(member, post)
             return view(request, member, **kwargs)

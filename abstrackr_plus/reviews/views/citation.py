@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from ..actions.changes import changing
 from ..actions.decisions import Answer, decide
@@ -33,7 +33,6 @@ class DecisionForm(forms.Form):
 
 
 @member_page()
-@require_safe
 def citation(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse:
     found = entry(member, citation_id)
     mine = (member.pk, Stage.ABSTRACT)

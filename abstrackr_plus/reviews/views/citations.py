@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.urls import path
-from django.views.decorators.http import require_safe
 
 from abstrackr_plus.refusals import Refusal
 
@@ -58,7 +57,6 @@ def _retag(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @member_page()
-@require_safe
 def exports(request: HttpRequest, member: Member) -> HttpResponse:
     shown: dict[str, Any] = {"form": SelectionForm(request.GET).offer(member)}
     try:
@@ -72,7 +70,6 @@ def exports(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @member_page()
-@require_safe
 def exported(request: HttpRequest, member: Member, extension: str) -> StreamingHttpResponse:
     return download(file_name(member, extension), export(member, selection_from(request.GET), extension))
 

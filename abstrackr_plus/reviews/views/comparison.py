@@ -3,7 +3,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
-from django.views.decorators.http import require_http_methods
 
 from ..actions.comparison import request_comparison
 from ..charts import Chart, Series, line_chart
@@ -13,7 +12,6 @@ from ..queries.comparison import Replay, obstacle_to_comparing, replays_of, visi
 from .base import member_page, page
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
 @member_page(Can.LEAD)
 def compare(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":

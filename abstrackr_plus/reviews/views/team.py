@@ -64,7 +64,7 @@ def edit_member(request: HttpRequest, lead: Member, member_id: int) -> HttpRespo
     return page(request, lead, "reviews/member.html", section="team", form=form, edited=edited)
 
 
-@member_page()
+@member_page(post=Can.VIEW)
 @require_POST
 def remove(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
     leaving = get_object_or_404(team_of(member.review), pk=member_id)

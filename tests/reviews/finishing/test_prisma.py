@@ -7,6 +7,7 @@ from datetime import date
 
 import pypdfium2
 import pytest
+from django.core.files.base import ContentFile
 from django.db import transaction
 from django.http import Http404
 from hypothesis import given, settings
@@ -14,13 +15,15 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from abstrackr_plus.refusals import Refusal
+from abstrackr_plus.reviews import background
 from abstrackr_plus.reviews.actions import reports
 from abstrackr_plus.reviews.actions.conflicts import settle
 from abstrackr_plus.reviews.actions.decisions import Answer
+from abstrackr_plus.reviews.actions.imports import start_import
 from abstrackr_plus.reviews.actions.merges import merge_citations, undo_merge
 from abstrackr_plus.reviews.actions.stopping import resume_screening, stop_screening
 from abstrackr_plus.reviews.actions.updates import move_search
-from abstrackr_plus.reviews.models import Citation, Member
+from abstrackr_plus.reviews.models import Citation, Import, Member
 from abstrackr_plus.reviews.queries.blinding import is_blind
 from abstrackr_plus.reviews.reporting.boxes import boxes_of
 from abstrackr_plus.reviews.reporting.flow import count_flow
@@ -192,7 +195,6 @@ def test_every_format_gives_the_same_counts(lead):
 
 def test_a_later_search_queues_only_what_is_new_and_is_counted_apart(lead):
     ids = search(lead, [0, 5, 7, 9, 10], "medline", search_date=date(2026, 3, 4))
-    assert lead.review.rankings.latest("id").decisions >= 7
     served = []
     while citation := call(lead, "post", "next/").data["citation"]:
         served.append(citation["id"])
@@ -209,6 +211,14 @@ def test_a_later_search_queues_only_what_is_new_and_is_counted_apart(lead):
     counts = {row[1]: row[3] for row in boxes_of(count_flow(lead)).rows()}
     assert counts["Studies included in previous version of review"] == 2
     assert (counts["New studies included in review"], counts["Total studies included in review"]) == (1, 3)
+
+
+def test_an_update_is_ranked_by_earlier_decisions_when_its_import_is_done(lead):
+    file = ContentFile(
+        b"title\nCoastal winds and bridge paint\nAspirin against migraine attacks", name="new.csv"
+    )
+    background.run(Import, start_import(lead, file).pk)
+    assert call(lead, "post", "next/").data["citation"]["title"] == "Aspirin against migraine attacks"
 
 
 @pytest.mark.parametrize("details", [{"kind": "other"}, {"search_date": date(2025, 3, 4)}])

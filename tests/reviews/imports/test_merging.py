@@ -196,9 +196,9 @@ def test_the_command_prints_what_an_import_merges(tmp_path):
         output = io.TextIOWrapper(io.BytesIO())
         call_command("dedupe", *map(str, paths), stdout=output)
         output.seek(0)
-        return [(row["id"], row["cluster"]) for row in csv.DictReader(output)]
+        return [tuple(row.values()) for row in csv.DictReader(output)]
 
     assert clusters(path) == [("a", "1"), ("b", "2"), ("c", "1")]
     other = tmp_path / "other.csv"
     other.write_text(table([study(2, id="a")]))
-    assert clusters(path, other)[-1] == (f"{other}:a", "2")
+    assert clusters(path, other)[-1] == ("a", "2", str(other))

@@ -35,7 +35,8 @@ export class Hand {
     }
     // The decision was made before this page was loaded.
     if (this.outbox.unsent.length) return false;
-    const [last] = (await api("GET", `${this.#base}decisions/?stage=${this.#stage}`)).results;
+    const { results } = await api("GET", `${this.#base}decisions/?stage=${this.#stage}`);
+    const last = results.find((decision) => !decision.is_settlement);
     if (!last || this.outbox.unsent.length) return false;
     this.#say("POST", "undo/", { id: last.citation, title: last.title }, {}, "Undone");
     this.#show(null, null);

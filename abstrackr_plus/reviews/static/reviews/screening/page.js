@@ -17,7 +17,7 @@ let progressTimer = null;
 
 const hand = new Hand({ base, stage, outboxName, onShow: show, onSaved: updateProgressSoon, onOutbox: showUnsent });
 const terms = new Terms(base, card, () => {
-  if (hand.shown) card.querySelector(".citation").replaceWith(citationView(hand.shown, terms.all));
+  if (hand.shown) card.querySelector(".citation").replaceWith(drawn(hand.shown));
 });
 
 function show() {
@@ -34,9 +34,19 @@ function citationParts(shown) {
   const onSetAside = () => hand.refresh({ afresh: true });
   return [
     shown.escalation && escalation(shown.escalation),
-    citationView(shown, terms.all),
+    drawn(shown),
     fullText?.fullTextPanel(Number(review), shown, { onSetAside }),
   ];
+}
+
+function drawn(shown) {
+  const view = citationView(shown, terms.all);
+  if (fullText) {
+    // The PDF is what is to be read at this stage.
+    const folded = view.querySelectorAll(".reading, .citation-keywords");
+    view.append(el("details", {}, el("summary", {}, "Abstract"), ...folded));
+  }
+  return view;
 }
 
 function escalation({ decisions, notes }) {

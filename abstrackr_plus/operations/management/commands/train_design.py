@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from abstrackr_plus.explore.actions.designs import use_classifier
+from abstrackr_plus.explore.design_labels import Example, read_examples
 from abstrackr_plus.importers.errors import UnreadableFile
 from abstrackr_plus.learning.corpus import read_corpus
 from abstrackr_plus.learning.documents import Document
@@ -18,9 +20,6 @@ from abstrackr_plus.learning.exploring.design_training import (
 from abstrackr_plus.operations.commands import OperatorCommand
 from abstrackr_plus.operations.migrating import migrate_safely
 from abstrackr_plus.refusals import Refusal
-
-from ...actions.designs import use_classifier
-from ...design_labels import Example, read_examples
 
 FEWEST_OF_A_DESIGN = 10
 
