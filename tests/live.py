@@ -26,7 +26,7 @@ PASSWORD = "a long enough password"
 _numbers = count(1)
 
 
-def wait_until(condition, seconds=240):
+def wait_until(condition, seconds=120):
     """Returns the first true value of `condition()`. The limit only keeps a broken test from hanging."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):

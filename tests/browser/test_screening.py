@@ -224,7 +224,7 @@ def test_three_people_pilot_screen_escalate_and_settle(site, lead, review, open_
     expect(title(ada)).to_have_text(doubtful)
     expect(ada.locator("#card")).to_contain_text("Ben Adler: borderline")
     press(ada, "i")
-    wait_until(lambda: len(decisions(lead, review)) == 6)
+    wait_until(lambda: decisions(lead, review).get(doubtful) == "irrelevant")
     ada.get_by_role("link", name="Conflicts").click()
     expect(ada.locator(".dispute")).to_contain_text(disputed)
     ada.get_by_label("Why").fill("It may be relevant.")
