@@ -56,7 +56,8 @@ def screening(site: Site, screener: Screener, export: Path) -> Times:
     relevant = {source_id for source_id, is_relevant in screener.relevant.items() if is_relevant}
     site.run(f"COUNT, RELEVANT = {screener.decisions}, {relevant!r}\n{DECIDE_IN_BULK}")
     screener.await_ranking()
-    wait_for(lambda: not site.run(_UNDER_WAY), pause=0.5)
+    site.run("from abstrackr_plus.reviews.tasks import sweep; sweep()")  # As it does every minute.
+    times["The rest of the background work"] = timed(wait_for, lambda: not site.run(_UNDER_WAY), 0.5)
     screener.fetch()
     pairs = [(timed(screener.decide), timed(screener.await_ranking)) for _ in range(21)]
     deciding, ranking = map(median, zip(*pairs, strict=True))

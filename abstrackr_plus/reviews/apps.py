@@ -12,3 +12,4 @@ class ReviewsConfig(AppConfig):
         receivers.connect(swept, "abstrackr_plus.reviews.actions.deletion.purge_expired")
         receivers.connect(swept, "abstrackr_plus.reviews.actions.deletion.remove_orphaned_caches")
         receivers.connect(swept, "abstrackr_plus.reviews.actions.team.carry_on_without_the_deactivated")
+        receivers.connect(swept, "abstrackr_plus.reviews.search.index.prepare_new_searches")

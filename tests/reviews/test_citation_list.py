@@ -13,6 +13,7 @@ from abstrackr_plus.reviews.actions.remarks import set_tags, write_note
 from abstrackr_plus.reviews.models import Citation, Decision
 from abstrackr_plus.reviews.queries.exports import FORMATS
 from abstrackr_plus.reviews.search import index
+from abstrackr_plus.reviews.tasks import sweep
 from tests.factories import add_citations, api_as, citation_ids, join, make_review, outcome, say, work_off
 
 CITATIONS = [
@@ -259,3 +260,11 @@ def test_a_blind_member_cannot_find_the_known_relevant_studies_by_elimination():
     add_citations(lead.review, 1)
     search = lead.review.imports.get(known_relevant=False).pk
     assert (len(found(lead, source=search)), found(join(lead), source=search)) == (1, [])
+
+
+def test_a_new_import_is_indexed_before_anyone_searches(monkeypatch):
+    lead = make_review(CITATIONS)
+    sweep()
+    work_off()
+    monkeypatch.delattr(index, "_advance")
+    assert index.matching_ids(lead.review, CITATIONS[0]["title"])

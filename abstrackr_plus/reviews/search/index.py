@@ -7,6 +7,7 @@ delays an import or a decision. A worker builds it ahead of need, and a search f
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import timedelta
 from hashlib import blake2b
 from pathlib import Path
 from time import monotonic, sleep
@@ -15,16 +16,18 @@ from typing import Any
 from django.conf import settings
 from django.db.models import TextField
 from django.db.models.functions import Cast
+from django.utils import timezone
 from filelock import FileLock, Timeout
 
 from abstrackr_plus.refusals import Refusal, Unavailable
 
 from .. import background
-from ..models import Citation, Review
+from ..models import Citation, Import, Review
 from ..models.search import SearchIndexing
 from .syntax import to_fts
 
 BATCH = 2_000
+RECENTLY = timedelta(hours=1)
 PATIENCE_SECONDS = 8.0
 LONGEST_SEARCH_SECONDS = 20.0
 STEPS_BETWEEN_CHECKS = 1_000
@@ -81,6 +84,12 @@ def prepare_search(review: Review) -> None:
     with _opened(review.pk) as index:
         if not _is_current(index, review):
             _request(review)
+
+
+def prepare_new_searches(**_: object) -> None:
+    imported = Import.objects.filter(admitted_at__gt=timezone.now() - RECENTLY)
+    for review in Review.objects.filter(pk__in=imported.values("review"), deleted_at=None):
+        prepare_search(review)
 
 
 def run_indexing(work: SearchIndexing) -> None:
