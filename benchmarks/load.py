@@ -50,16 +50,15 @@ def run(site: Site, data: Path, scratch: Path) -> None:
     write_export(small, real_citations(data, 2_000))
     screeners = [screener for policy in POLICIES for screener in form_team(site, policy, small, relevant)]
     # The import goes into a review that people are screening, which is the harder case.
-    librarian = screeners[0]
+    librarian = Screener(screeners[0].person, relevant, screeners[0].url)
+    librarian.pause = 0.7  # As the import page does.
     finished = threading.Event()
     with ThreadPoolExecutor(len(screeners)) as pool:
         screening = [pool.submit(screen, screener, finished) for screener in screeners]
         try:
             importing = timed(librarian.import_export, large)
-            team_decisions = sum(screener.decisions for screener in screeners[:TEAM])
-            watcher = Screener(librarian.person, relevant, librarian.url)
-            watcher.decisions = team_decisions + 1
-            watcher.await_ranking()
+            librarian.decisions = sum(screener.decisions for screener in screeners[:TEAM]) + 1
+            librarian.await_ranking()
         finally:
             finished.set()
     # A failed request is raised here.

@@ -47,6 +47,7 @@ class Screener:
         self.person, self.relevant, self.url = person, relevant, url
         self.citation: Any = None
         self.decisions = 0
+        self.pause = 0.01  # Between asking whether background work is done.
 
     def create(self, policy: str = "single") -> None:
         self.url = f"/api/reviews/{self.person.post('/api/reviews/', title=QUESTION, policy=policy)['id']}/"
@@ -55,7 +56,7 @@ class Screener:
         with export.open("rb") as file:
             started = self.person.api.post(f"{self.url}imports/", files={"file": file}).raise_for_status()
         report = f"{self.url}imports/{started.json()['id']}/"
-        wait_for(lambda: self.person.get(report)["status"] in ("done", "failed"), pause=0.03)
+        wait_for(lambda: self.person.get(report)["status"] in ("done", "failed"), max(self.pause, 0.03))
         if (ended := self.person.get(report))["status"] == "failed":
             raise RuntimeError(ended["error"])
 
@@ -78,6 +79,7 @@ class Screener:
         return relevant
 
     def await_ranking(self) -> None:
-        wait_for(
-            lambda: (self.person.get(self.url)["ranking"] or {"decisions": -1})["decisions"] >= self.decisions
-        )
+        def taken_in() -> int:
+            return (self.person.get(self.url)["ranking"] or {"decisions": -1})["decisions"]
+
+        wait_for(lambda: taken_in() >= self.decisions, self.pause)

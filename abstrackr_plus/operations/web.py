@@ -19,6 +19,8 @@ def load_pages() -> WSGIHandler:
 def serve_pages(application: WSGIHandler, listener: socket.socket) -> None:
     # Waitress lets the requests under way finish when it is left by SystemExit.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
+    # A decision takes the interpreter back after each query, while the next decision waits for its lock.
+    sys.setswitchinterval(0.001)
     server = waitress.create_server(
         application,
         sockets=[listener],

@@ -21,6 +21,8 @@ from abstrackr_plus.reviews.background import kinds_of_work
 
 logger = logging.getLogger(__name__)
 RESUME_SECONDS = 3
+# Someone is waiting for a page, and nobody for these.
+NICENESS = {"main": 10, "slow": 10, "embeddings": 19}
 
 
 def load_runners() -> None:
@@ -34,8 +36,7 @@ def work(queue: str) -> None:
     # django-q2 does this itself from Q_CLUSTER_NAME, but only when it is first imported.
     for name, value in {"cluster_name": queue, **settings.Q_CLUSTER["ALT_CLUSTERS"].get(queue, {})}.items():
         setattr(Conf, name.upper(), value)
-    if queue == "embeddings":
-        os.nice(19)
+    os.nice(NICENESS[queue])
     if queue == "main":
         _write_without_flushing()
     sweep_now()

@@ -12,7 +12,7 @@ from abstrackr_plus.reviews.actions.terms import label_terms
 from abstrackr_plus.reviews.models import Reranking, Review, Strategy
 from abstrackr_plus.reviews.models.learning import Embedding, EmbeddingRun
 from abstrackr_plus.reviews.queries.queue import latest_ranking
-from tests.factories import add_citations, api_as, citation_ids, make_review, say, work_off
+from tests.factories import add_citations, api_as, citation_ids, join, make_review, say, work_off
 from tests.learning.topical import write_embedding_model
 
 pytestmark = pytest.mark.django_db
@@ -88,7 +88,7 @@ def test_every_strategy_orders_the_unscreened(taught):
 def test_a_re_rank_makes_few_queries(taught, django_assert_max_num_queries):
     work_off()
     background.request(Reranking, taught.review_id)
-    with django_assert_max_num_queries(19):
+    with django_assert_max_num_queries(20):
         background.run(Reranking, taught.review_id)
 
 
@@ -169,3 +169,14 @@ def test_the_model_can_be_swapped_or_turned_off(taught, settings, model_folder, 
     background.request(Reranking, taught.review_id)
     assert "sentence embeddings" not in ranked(taught).features
     assert status(taught)["embeddings"] == "off"
+
+
+@pytest.mark.parametrize(("people", "rests"), [(4, 0), (5, 1)])
+def test_the_ranker_rests_between_runs_only_while_a_crowd_is_deciding(monkeypatch, people, rests):
+    lead, taken = make_review(people), []
+    monkeypatch.setattr("abstrackr_plus.reviews.actions.ranking.LATELY", timedelta(hours=1))
+    monkeypatch.setattr("time.sleep", taken.append)
+    for citation in citation_ids(lead):
+        say(join(lead), citation, "irrelevant")
+    background.run(Reranking, lead.review_id)
+    assert (lead.review.rankings.get().decisions, len(taken)) == (people, rests)

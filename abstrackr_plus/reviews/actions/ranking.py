@@ -1,9 +1,13 @@
 """Learn from the decisions so far, and put a new order in place."""
 
+import time
+from datetime import timedelta
+
 from django.db import transaction
+from django.utils import timezone
 
 from .. import background
-from ..models import Policy, Ranking, Reranking, Review
+from ..models import Decision, Policy, Ranking, Reranking, Review
 from ..queries.features import phrasing_of, remove_old_features
 from ..queries.learning import lessons_of, unscreened_rows
 from ..signals import swept
@@ -11,6 +15,9 @@ from .embeddings import request_embeddings
 from .second_readings import ask_for_second_readings
 
 HEAD = 2000
+# A site is busy when this many people have decided lately.
+CROWD, LATELY = 5, timedelta(seconds=2)
+REST_SECONDS = 0.5
 
 swept.connect(remove_old_features)
 
@@ -46,6 +53,15 @@ def rerank(work: Reranking) -> None:
     # Built now, while someone reads the first citation, so that the first SVM need not wait for it.
     phrasing_of(review, lessons.index)
     request_embeddings(review)
+    if _site_is_busy():
+        # Requests coalesce meanwhile, so one run takes in several decisions and leaves the cores to people.
+        time.sleep(REST_SECONDS)
+
+
+def _site_is_busy() -> bool:
+    latest = Decision.objects.order_by("-id").values_list("member", "created_at")[: 2 * CROWD]
+    since = timezone.now() - LATELY
+    return len({member for member, made in latest if made > since}) >= CROWD
 
 
 def _drop_head(review: Review) -> None:
