@@ -42,7 +42,8 @@ def main(*options):
         command += ["--checks", "not_a_server_error", "--request-timeout", "120", *options]
         statuses = [subprocess.run(command + calls, cwd=folder).returncode for calls in ROUNDS]
         print(site.log)
-        sys.exit(any(statuses) or "Traceback" in site.log)
+        # Django logs an oversized request, which it answers with 400, as an error of its security logger.
+        sys.exit(any(statuses) or bool(re.search(r" ERROR (?!django\.security)", site.log)))
 
 
 if __name__ == "__main__":

@@ -28,10 +28,10 @@ STOP_RECORD_SOURCE = (
 )
 POLICY_RECORDS = {
     "single": PolicyRecord(readings=1.0, recall=0.702),
-    "targeted": PolicyRecord(readings=1.31, recall=0.872),
+    "targeted": PolicyRecord(readings=1.31, recall=0.871),
     "dual": PolicyRecord(readings=2.125, recall=0.877),
 }
 STOP_RECORDS = {
-    "conservative": StopRecord(saved=0.263, reached=0.99, reached_final=1.0, runs=102, reviews=34),
-    "calibrated": StopRecord(saved=0.527, reached=0.922, reached_final=0.971, runs=102, reviews=34),
+    "conservative": StopRecord(saved=0.264, reached=1.0, reached_final=1.0, runs=102, reviews=34),
+    "calibrated": StopRecord(saved=0.528, reached=0.922, reached_final=1.0, runs=102, reviews=34),
 }

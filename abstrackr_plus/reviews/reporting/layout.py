@@ -156,10 +156,13 @@ def _wrapped(box: Box, width: float) -> list[Text]:
     for line in box:
         x: float = line.indent * INDENT
         text = ""
-        for word in _words(line, width - 2 * PADDING - x - INDENT):
-            if text and text_width(f"{text} {word}") > width - 2 * PADDING - x:
+        hanging = x + (INDENT / 2 if line.indent else 0)
+        # The same for every line, so that the pieces of a word that was cut never share one.
+        room = width - 2 * PADDING - hanging
+        for word in _words(line, room):
+            if text and text_width(f"{text} {word}") > room:
                 lines.append(Text(x, y, text))
-                x, y, text = line.indent * INDENT + (INDENT / 2 if line.indent else 0), y + LEADING, word
+                x, y, text = hanging, y + LEADING, word
             else:
                 text = f"{text} {word}".strip()
         lines.append(Text(x, y, text))

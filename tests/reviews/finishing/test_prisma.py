@@ -25,8 +25,9 @@ from abstrackr_plus.reviews.actions.stopping import resume_screening, stop_scree
 from abstrackr_plus.reviews.actions.updates import move_search
 from abstrackr_plus.reviews.models import Citation, Import, Member
 from abstrackr_plus.reviews.queries.blinding import is_blind
-from abstrackr_plus.reviews.reporting.boxes import boxes_of
+from abstrackr_plus.reviews.reporting.boxes import Line, boxes_of
 from abstrackr_plus.reviews.reporting.flow import count_flow
+from abstrackr_plus.reviews.reporting.layout import _wrapped
 from tests.factories import add_citations, join, make_review, say
 from tests.finishing import assess, call, read, search
 
@@ -237,3 +238,9 @@ def test_what_a_database_also_found_is_counted_under_databases():
     search(lead, [0, 2, 3])
     databases, others = (count_flow(lead).flow(other_methods=other) for other in (False, True))
     assert (databases.duplicates, databases.sought, others.duplicates, others.sought) == (0, 1, 1, 1)
+
+
+def test_a_name_too_long_for_its_box_gains_no_space():
+    for length in range(20, 80):
+        printed = _wrapped([Line("i" * length + "_ovid_medline", indent=2)], 200)
+        assert "".join(line.text for line in printed) == "i" * length + "_ovid_medline"
