@@ -78,7 +78,7 @@ def test_progress_rises_to_one_and_a_borrowed_file_stays_open():
         (b"%PDF-1.7 ...", "PDF"),
         (b"\xd0\xcf\x11\xe0 old Excel", "Save it as XLSX"),
         (b"PK\x03\x04 broken", "damaged"),
-        (gzip.compress(b"id,title\n1,One\n")[:-6], "damaged"),
+        (gzip.compress(b"id,title\n1,One\n", mtime=0)[:-6], "damaged"),
         (b"id,title\n", "no citations"),
         (b"<xml><records></records></xml>", "no citations"),
     ],
