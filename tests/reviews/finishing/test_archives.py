@@ -311,6 +311,8 @@ def test_deleting_asks_for_the_name_and_can_be_undone(lead):
 
 def test_after_thirty_days_nothing_of_it_is_left(lead, settings):
     importer, content = make_user(), exported(lead)
+    tasks.sweep()
+    work_off()
     before = everything(settings)
     review = imported(importer, content)["review"]
     assert (cache := settings.CACHE_DIR / "reviews" / str(review)).exists()
