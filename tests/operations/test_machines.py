@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.live import CHECKOUT, Site
+from tests.live import CHECKOUT, Site, wait_until
 from tests.operations.screening import Screening, search_file
 from tests.services import POSTGRESQL_URL
 
@@ -32,6 +32,7 @@ def moved(tmp_path_factory):
         with Site(folder / "old", DATABASE_URL="") as old:
             review = Screening(old.start().person())
             review.decide(5)
+            wait_until(lambda: all(row["design"] for row in review.rows()))  # Filled in the background.
             review.exported = review.rows()
             backup = succeed(old, "backup")
         succeed(first, "restore", backup)
